@@ -1,0 +1,95 @@
+//! A design: its modules, functions and global signals.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::{Body, Loc, Name, Parameter, Sources, Type};
+
+#[derive(Clone, Debug, Default)]
+pub struct Design {
+    /// By name, in the order of the text.
+    pub units: IndexMap<Name, Unit, FxBuildHasher>,
+    pub sources: Arc<Sources>,
+}
+
+/// One top-level definition or declaration.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub name: Name,
+    pub kind: UnitKind,
+    pub private: bool,
+    pub parameters: Vec<Parameter>,
+    /// A function's arguments are its inputs, and its results are its outputs. A global signal has
+    /// one output, of the signal's type.
+    pub ports: Vec<Port>,
+    /// Its entry block takes the inputs, and `Yield` gives the outputs. See [`Unit::is_declaration`].
+    pub body: Body,
+    /// The attributes that mean nothing here, as text.
+    pub attributes: Option<Name>,
+    pub loc: Loc,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum UnitKind {
+    /// Its body is one block and a graph: a use may come before its definition.
+    Module,
+    Function,
+    /// A function that may wait.
+    Coroutine,
+    /// Its body, if it has one, yields the start value.
+    GlobalSignal,
+    /// The other top-level operations, in one block with no terminator.
+    Loose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Direction {
+    Input,
+    Output,
+}
+
+/// An `inout` port is an input of reference type. An input and an output may share a name.
+#[derive(Clone, Copy, Debug)]
+pub struct Port {
+    pub name: Name,
+    pub direction: Direction,
+    pub ty: Type,
+    pub loc: Loc,
+}
+
+impl Unit {
+    /// A public unit with no ports and no code.
+    pub fn new(name: Name, kind: UnitKind, loc: Loc) -> Unit {
+        Unit {
+            name,
+            kind,
+            private: false,
+            parameters: Vec::new(),
+            ports: Vec::new(),
+            body: Body::default(),
+            attributes: None,
+            loc,
+        }
+    }
+
+    /// Whether the unit has no code. A module without code is external: a black box.
+    pub fn is_declaration(&self) -> bool {
+        self.body.entry().is_none()
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Port> + Clone {
+        self.ports.iter().filter(|port| port.direction == Direction::Input)
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Port> + Clone {
+        self.ports.iter().filter(|port| port.direction == Direction::Output)
+    }
+}
+
+impl Design {
+    pub fn modules(&self) -> impl Iterator<Item = &Unit> {
+        self.units.values().filter(|unit| unit.kind == UnitKind::Module)
+    }
+}

@@ -1,0 +1,41 @@
+//! The signal model: types, constants, operations, regions, locations and diagnostics.
+//!
+//! A [`Design`] is a table of [`Unit`]s. Each unit owns a [`Body`], so units can be worked on side
+//! by side. Every hardware value is a flat vector of bits whatever its [`Type`]: bit 0 and array
+//! element 0 are lowest, and a struct's first field is highest.
+
+mod arithmetic;
+mod bits;
+mod body;
+mod design;
+mod diagnostic;
+mod fold;
+mod foreign;
+mod limits;
+mod op;
+mod parameter;
+mod source;
+mod state;
+mod types;
+
+pub use arithmetic::{BinaryOp, DerivedOp, Predicate, UnaryOp};
+pub use bits::Bits;
+pub use body::{Block, BlockId, Body, Definition, OpId, Region, RegionId, Value, ValueData};
+pub use design::{Design, Direction, Port, Unit, UnitKind};
+pub use diagnostic::{Diagnostic, Severity, code};
+pub use fold::fold;
+pub use foreign::{
+    Assertion, AssertionKind, Foreign, IntegerFormat, Meaning, MemoryFiles, MemoryLoad, Radix,
+    ReadMem, Syntax,
+};
+pub use limits::Limits;
+pub use op::{Instance, Op, OpKind, Spelling, Successor, Time, Values};
+pub use parameter::{ParamExpr, ParamOp, Parameter};
+pub use source::{Loc, SourceFile, Sources, Span};
+pub use state::{
+    Control, Edge, FirMem, FirMemPort, Latch, Memory, Register, RegisterPins, Start, WritePins,
+};
+pub use types::{Field, Type, TypeKind, index_width};
+
+/// An interned string: cheap to copy, compare and hash, and valid in every unit and thread.
+pub type Name = ustr::Ustr;

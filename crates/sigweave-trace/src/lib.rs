@@ -1,0 +1,14 @@
+//! The projection tracer: from any reference to its root signal, its path of fields and elements,
+//! and its bit slice, constant or dynamic.
+//!
+//! [`Projection`] says what one operation selects, and [`Slice`] adds projections up. [`Tracer`]
+//! does that along the definitions in a body. An evaluator, which learns more about the indices
+//! than the text shows, adds them up itself with its own kind of index.
+
+mod projection;
+mod slice;
+mod tracer;
+
+pub use projection::{Projection, Selector, Step};
+pub use slice::{Level, Slice};
+pub use tracer::{Trace, Tracer};
