@@ -1,0 +1,11 @@
+//! The net model: modules of word-level logic, state elements and instances.
+//!
+//! A module's logic is a [`Graph`], in which a net is a run of bits and slices and concatenations
+//! cost nothing. Each leaf of the graph is the output of a [`Cell`].
+
+mod cell;
+mod module;
+
+pub use cell::{Cell, Check, Instance, InstanceId, Latch, Memory, Register, Reset, ResetOrder};
+pub use module::{Module, ModuleId, NamedNet, Netlist, Port};
+pub use sigweave_logic::{Comparison, Graph, Leaf, Net, Operator};

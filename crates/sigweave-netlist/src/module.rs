@@ -1,0 +1,82 @@
+//! Modules, and the netlist that holds them.
+
+use std::sync::Arc;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use sigweave_ir::{Direction, Loc, Name, Sources, Type};
+use sigweave_logic::{Graph, Leaf, Net};
+
+use crate::{Cell, Check, Instance, InstanceId};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModuleId(u32);
+entity_impl!(ModuleId, "module");
+
+#[derive(Clone, Debug, Default)]
+pub struct Netlist {
+    /// The tops and all that they instantiate. A module comes after those that it instantiates.
+    pub modules: PrimaryMap<ModuleId, Module>,
+    pub tops: Vec<ModuleId>,
+    pub sources: Arc<Sources>,
+}
+
+/// Names are the source's: they may hold any character, and only those of ports are unique.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub name: Name,
+    pub loc: Loc,
+    /// A black box has ports and nothing else. Its ports' nets are `Input` leaves, for their widths.
+    pub black_box: bool,
+    /// None of them is empty.
+    pub ports: Vec<Port>,
+    pub graph: Graph,
+    /// What drives each leaf of the graph, with the leaf's net.
+    pub cells: PrimaryMap<Leaf, (Net, Cell)>,
+    pub instances: PrimaryMap<InstanceId, Instance>,
+    pub checks: Vec<Check>,
+    /// Signals first, then names that are only hints. A name keeps no logic alive.
+    pub names: Vec<NamedNet>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Port {
+    pub name: Name,
+    pub direction: Direction,
+    pub net: Net,
+    /// The source's type, which tells the fields and elements that the bits belong to.
+    pub ty: Type,
+    pub loc: Loc,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NamedNet {
+    pub name: Name,
+    pub net: Net,
+    /// The source's type, which tells the fields and elements that the bits belong to.
+    pub ty: Type,
+    /// Whether this is a signal or a register of the source, and not just a hint on a value.
+    pub declared: bool,
+    pub loc: Loc,
+}
+
+impl Module {
+    /// Adds a cell with `width` bits of output, placed at `loc`.
+    pub fn add_cell(&mut self, cell: Cell, width: u32, loc: Loc) -> (Leaf, Net) {
+        self.graph.locate(loc);
+        let net = self.graph.leaf(self.cells.next_key(), width);
+        (self.cells.push((net, cell)), net)
+    }
+
+    /// The cell that drives `net`, if that is a leaf.
+    pub fn cell(&self, net: Net) -> Option<&Cell> {
+        self.graph.as_leaf(net).map(|leaf| &self.cells[leaf].1)
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Port> + Clone {
+        self.ports.iter().filter(|port| port.direction == Direction::Input)
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Port> + Clone {
+        self.ports.iter().filter(|port| port.direction == Direction::Output)
+    }
+}
