@@ -10,8 +10,14 @@ mod compare;
 mod derived;
 mod graph;
 mod operator;
+mod raise;
+mod sat;
 mod select;
+mod substitute;
 mod wiring;
 
 pub use graph::{Graph, Net};
 pub use operator::{Comparison, ConstantId, Leaf, Operator};
+pub use raise::Raiser;
+pub use sat::{Answer, Prover, Witness};
+pub use substitute::Substitution;

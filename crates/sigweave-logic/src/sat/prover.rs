@@ -1,0 +1,202 @@
+//! Decides whether a one-bit net can be 1.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+
+use cranelift_entity::EntityRef;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use sigweave_ir::Bits;
+
+use super::gates::{Gates, Lit};
+use super::words::cost;
+use crate::{Graph, Net, Operator};
+
+/// The sizes of the parts of a cone that are tried in turn, in gates. Most proofs are local.
+const WINDOWS: [u64; 3] = [2_000, 40_000, 800_000];
+const CONFLICTS_PER_QUESTION: u64 = 50_000;
+/// What all questions to one prover may take together, so that many hard ones still end.
+const TOTAL_CONFLICTS: u64 = 500_000;
+const TOTAL_GATES: u64 = 10_000_000;
+const PATTERNS: usize = 4;
+
+/// Values of leaves. Those that it leaves out are zero, or do not matter.
+pub type Witness = Vec<(Net, Bits)>;
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Never,
+    /// The net is 1 when the leaves have these values.
+    When(Witness),
+    /// The budget ran out.
+    Unknown,
+}
+
+/// Answers questions about one graph, which may grow in between. All leaves are taken to be free.
+pub struct Prover {
+    /// Each net's value under a few fixed patterns. Most nets that can be 1 are so under one of them.
+    samples: FxHashMap<Net, [Bits; PATTERNS]>,
+    never: FxHashMap<Net, bool>,
+    conflicts: u64,
+    gates: u64,
+}
+
+impl Default for Prover {
+    fn default() -> Prover {
+        Prover {
+            samples: FxHashMap::default(),
+            never: FxHashMap::default(),
+            conflicts: TOTAL_CONFLICTS,
+            gates: TOTAL_GATES,
+        }
+    }
+}
+
+impl Prover {
+    /// Whether `net` is proved to be 0 for all values of the leaves.
+    pub fn is_never(&mut self, graph: &Graph, net: Net) -> bool {
+        if let Some(&known) = self.never.get(&net) {
+            return known;
+        }
+        let never = self.lucky_pattern(graph, net).is_none()
+            && matches!(self.search(graph, net), Answer::Never);
+        self.never.insert(net, never);
+        never
+    }
+
+    /// Looks for values of the leaves that make `net` 1.
+    pub fn satisfy(&mut self, graph: &Graph, net: Net) -> Answer {
+        let Some(pattern) = self.lucky_pattern(graph, net) else { return self.search(graph, net) };
+        let leaves =
+            graph.cone([net], |_| true).into_iter().filter(|&n| graph.as_leaf(n).is_some());
+        Answer::When(leaves.map(|leaf| (leaf, self.samples[&leaf][pattern].clone())).collect())
+    }
+
+    fn lucky_pattern(&mut self, graph: &Graph, goal: Net) -> Option<usize> {
+        for net in graph.cone([goal], |net| !self.samples.contains_key(&net)) {
+            let values = std::array::from_fn(|pattern| self.sample(graph, net, pattern));
+            self.samples.insert(net, values);
+        }
+        self.samples[&goal].iter().position(|value| value.bit(0))
+    }
+
+    fn sample(&self, graph: &Graph, net: Net, pattern: usize) -> Bits {
+        let width = graph.width(net);
+        let operands: Vec<&Bits> =
+            graph.operands(net).iter().map(|operand| &self.samples[operand][pattern]).collect();
+        let computed = graph.operator(net).evaluate(width, &operands);
+        computed.or_else(|| graph.as_constant(net).cloned()).unwrap_or_else(|| match pattern {
+            0 => Bits::zero(width),
+            1 => Bits::ones(width),
+            _ => Bits::from_words(
+                width,
+                (0u64..).map(|word| FxBuildHasher.hash_one((net.index(), pattern, word))),
+            ),
+        })
+    }
+
+    /// Nets outside a window are free, so "never" holds for any window, and a witness only for a
+    /// window that reaches the leaves.
+    fn search(&mut self, graph: &Graph, goal: Net) -> Answer {
+        if goal == Net::FALSE {
+            return Answer::Never;
+        }
+        for size in WINDOWS {
+            let (nets, gates, whole) = window(graph, goal, size);
+            let Some(left) = self.gates.checked_sub(gates) else { break };
+            self.gates = left;
+            let mut encoding = Encoding::new(graph, &nets);
+            let literal = encoding.bit(goal, 0);
+            let allowed = CONFLICTS_PER_QUESTION.min(self.conflicts);
+            let mut unspent = allowed;
+            let possible = encoding.gates.solve(literal, &mut unspent);
+            self.conflicts -= allowed - unspent;
+            match possible {
+                Some(false) => return Answer::Never,
+                Some(true) if whole => return Answer::When(encoding.witness()),
+                Some(true) => {}
+                None => break,
+            }
+        }
+        Answer::Unknown
+    }
+}
+
+/// The nets nearest to `goal` that fit in `size` gates, operands first, with their cost and whether
+/// they are the whole cone.
+fn window(graph: &Graph, goal: Net, size: u64) -> (Vec<Net>, u64, bool) {
+    let (mut nets, mut spent, mut whole) = (Vec::new(), 0, true);
+    let mut seen = FxHashSet::from_iter([goal]);
+    let mut queue = VecDeque::from([goal]);
+    while let Some(net) = queue.pop_front() {
+        let (operator, operands) = graph.view(net);
+        let Some(widest) = operands.iter().map(|&operand| graph.width(operand)).max() else {
+            continue;
+        };
+        let gates = cost(operator, graph.width(net), widest) + operands.len() as u64;
+        if spent + gates > size {
+            whole = false;
+            continue;
+        }
+        spent += gates;
+        nets.push(net);
+        queue.extend(operands.iter().filter(|&&operand| seen.insert(operand)));
+    }
+    nets.sort_unstable();
+    (nets, spent, whole)
+}
+
+struct Encoding<'a> {
+    graph: &'a Graph,
+    gates: Gates,
+    words: FxHashMap<Net, Vec<Lit>>,
+    /// Made bit by bit, since a leaf may be a whole memory of which one bit matters.
+    free: FxHashMap<(Net, u32), Lit>,
+}
+
+impl<'a> Encoding<'a> {
+    fn new(graph: &'a Graph, nets: &[Net]) -> Encoding<'a> {
+        let (words, free) = Default::default();
+        let mut encoding = Encoding { graph, gates: Gates::new(), words, free };
+        for &net in nets {
+            let word = encoding.encode(net);
+            encoding.words.insert(net, word);
+        }
+        encoding
+    }
+
+    fn encode(&mut self, net: Net) -> Vec<Lit> {
+        let graph = self.graph;
+        let mut bits = |net, low, width| (low..low + width).map(|at| self.bit(net, at)).collect();
+        match graph.view(net) {
+            (Operator::Slice { low }, &[whole]) => bits(whole, low, graph.width(net)),
+            (operator, operands) => {
+                let words: Vec<Vec<Lit>> = operands
+                    .iter()
+                    .map(|&operand| bits(operand, 0, graph.width(operand)))
+                    .collect();
+                self.gates.word(operator, graph.width(net) as usize, &words)
+            }
+        }
+    }
+
+    fn bit(&mut self, net: Net, index: u32) -> Lit {
+        if let Some(bits) = self.graph.as_constant(net) {
+            return self.gates.constant(bits.bit(index));
+        }
+        match self.words.get(&net) {
+            Some(word) => word[index as usize],
+            None => *self.free.entry((net, index)).or_insert_with(|| self.gates.variable()),
+        }
+    }
+
+    fn witness(&self) -> Witness {
+        let mut values: FxHashMap<Net, Bits> = FxHashMap::default();
+        for (&(leaf, index), &literal) in &self.free {
+            let bits = values.entry(leaf).or_insert_with(|| Bits::zero(self.graph.width(leaf)));
+            bits.set_bit(index, self.gates.value(literal));
+        }
+        let mut witness: Witness = values.into_iter().collect();
+        witness.sort_unstable_by_key(|&(leaf, _)| leaf);
+        witness
+    }
+}
