@@ -7,6 +7,8 @@
 mod arithmetic;
 mod bits;
 mod body;
+mod builder;
+mod constants;
 mod design;
 mod diagnostic;
 mod fold;
@@ -21,6 +23,8 @@ mod types;
 pub use arithmetic::{BinaryOp, DerivedOp, Predicate, UnaryOp};
 pub use bits::Bits;
 pub use body::{Block, BlockId, Body, Definition, OpId, Region, RegionId, Value, ValueData};
+pub use builder::Builder;
+pub use constants::Constants;
 pub use design::{Design, Direction, Port, Unit, UnitKind};
 pub use diagnostic::{Diagnostic, Severity, code};
 pub use fold::fold;
