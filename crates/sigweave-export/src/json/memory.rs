@@ -1,0 +1,160 @@
+//! Memories, each as one `$mem_v2`.
+
+use rustc_hash::FxHashMap;
+use sigweave_ir::Bits;
+use sigweave_ir::Direction::{Input, Output};
+use sigweave_netlist::{Memory, Net};
+
+use super::Writer;
+use super::text::Value::{Digits, Integer, Text};
+use super::text::{Pin, Run, Value};
+use crate::form::{Level, address_width, can_overrun};
+
+/// An address that is always inside its memory, since CXXRTL aborts on any other.
+#[derive(Clone, Copy)]
+struct Address {
+    runs: [Run<'static>; 2],
+    /// Whether the address that was asked for is inside, if it can be outside.
+    valid: Option<Run<'static>>,
+}
+
+/// The pins of all ports of one kind, port 0 lowest.
+#[derive(Default)]
+struct Ports {
+    addresses: Vec<Run<'static>>,
+    data: Vec<Run<'static>>,
+    enables: Vec<Run<'static>>,
+}
+
+impl Writer<'_> {
+    pub(super) fn memory(&mut self, net: Net, memory: &Memory) {
+        let plan = self.plan;
+        // Ports with one address keep one address, which is how single-port RAMs are recognised.
+        let mut addresses = FxHashMap::default();
+        let mut address = |writer: &mut Self, net: Net| {
+            *addresses.entry(net).or_insert_with(|| writer.address(memory, net))
+        };
+        let zeros = Run::Fill(b'0', memory.word_width);
+        let (mut reads, mut writes) = (Ports::default(), Ports::default());
+        for &[read, asked] in plan.reads(net) {
+            let Address { runs, valid } = address(self, asked);
+            let mut word = self.whole(read);
+            if let Some(valid) = valid {
+                word = self.text.fresh(memory.word_width);
+                self.mux(valid, word, zeros, self.whole(read));
+            }
+            reads.addresses.extend(runs);
+            reads.data.push(word);
+        }
+        for write in &memory.writes {
+            let Address { runs, valid } = address(self, write.address);
+            writes.addresses.extend(runs);
+            writes.data.push(self.whole(write.data));
+            self.enables(write.mask, valid, &mut writes.enables);
+        }
+        self.memory_cell(plan.names.of(net).map_or("", |name| name), memory, &reads, &writes);
+    }
+
+    fn address(&mut self, memory: &Memory, net: Net) -> Address {
+        let width = address_width(memory);
+        let given = self.graph.width(net).min(width);
+        let low = |width| Run::Net { net, low: 0, width };
+        let mut runs = [low(given), Run::Fill(b'0', width - given)];
+        let valid = can_overrun(self.graph, net, memory.words).then(|| {
+            if u64::from(memory.words) == 1 << width {
+                let excess = self.graph.significant_width(net) - width;
+                return self.gate(
+                    "$eq",
+                    Run::Net { net, low: width, width: excess },
+                    Run::Fill(b'0', 1),
+                );
+            }
+            let words = Bits::from_u64(width, memory.words.into());
+            let valid = self.gate("$lt", self.unpadded(net, false), Run::Constant(&words));
+            // The lower half of the addresses is all inside.
+            let top = Run::Net { net, low: width - 1, width: 1 };
+            runs = [low(width - 1), self.gate("$and", top, valid)];
+            valid
+        });
+        Address { runs, valid }
+    }
+
+    /// Adds an enable for each bit. Bits that share an enable still do, so lanes stay recognisable.
+    fn enables(&mut self, mask: Net, valid: Option<Run<'static>>, enables: &mut Vec<Run<'static>>) {
+        let Some(valid) = valid else { return enables.push(self.whole(mask)) };
+        let (graph, mut guarded) = (self.graph, FxHashMap::default());
+        for &net in graph.parts(&mask) {
+            for low in 0..graph.width(net) {
+                enables.push(match graph.as_constant(net) {
+                    Some(bits) if bits.bit(low) => valid,
+                    Some(_) => Run::Fill(b'0', 1),
+                    None => *guarded.entry((net, low)).or_insert_with(|| {
+                        self.gate("$and", Run::Net { net, low, width: 1 }, valid)
+                    }),
+                });
+            }
+        }
+    }
+
+    fn memory_cell(&mut self, name: &str, memory: &Memory, reads: &Ports, writes: &Ports) {
+        let clocks: Vec<Level> =
+            memory.writes.iter().map(|w| Level::of_clock(self.graph, w.clock, w.edge)).collect();
+        let (read_count, write_count) = (reads.data.len(), clocks.len());
+        let width = memory.word_width as usize;
+        let fill = |digit: u8, count: usize| vec![digit; count.max(1)];
+        let (per_read, per_pair) = (fill(b'0', read_count), fill(b'0', read_count * write_count));
+        let (no_value, per_write) = (fill(b'x', read_count * width), fill(b'0', write_count));
+        let unset =
+            fill(b'x', if memory.start.is_some() { 0 } else { memory.words as usize * width });
+        let clocked = mask(write_count, |_| true);
+        let rising = mask(write_count, |port| clocks[port].high);
+        let priority = mask(write_count * write_count, |at| {
+            let (winner, loser) = (at / write_count, at % write_count);
+            loser < winner && clocks[loser] == clocks[winner]
+        });
+        let id = format!("\\{name}");
+        let parameters = [
+            ("MEMID", Text(&id)),
+            ("SIZE", Integer(memory.words)),
+            ("OFFSET", Integer(0)),
+            ("ABITS", Integer(address_width(memory))),
+            ("WIDTH", Integer(memory.word_width)),
+            ("INIT", memory.start.as_ref().map_or(Digits(&unset), Value::Bits)),
+            ("RD_PORTS", Integer(read_count as u32)),
+            ("RD_CLK_ENABLE", Digits(&per_read)),
+            ("RD_CLK_POLARITY", Digits(&per_read)),
+            ("RD_CE_OVER_SRST", Digits(&per_read)),
+            ("RD_WIDE_CONTINUATION", Digits(&per_read)),
+            ("RD_TRANSPARENCY_MASK", Digits(&per_pair)),
+            ("RD_COLLISION_X_MASK", Digits(&per_pair)),
+            ("RD_INIT_VALUE", Digits(&no_value)),
+            ("RD_ARST_VALUE", Digits(&no_value)),
+            ("RD_SRST_VALUE", Digits(&no_value)),
+            ("WR_PORTS", Integer(write_count as u32)),
+            ("WR_CLK_ENABLE", Digits(&clocked)),
+            ("WR_CLK_POLARITY", Digits(&rising)),
+            ("WR_WIDE_CONTINUATION", Digits(&per_write)),
+            ("WR_PRIORITY_MASK", Digits(&priority)),
+        ];
+        let each_read = |digit| [Run::Fill(digit, read_count as u32)];
+        let write_clocks: Vec<Run> = clocks.iter().map(|clock| self.whole(clock.net)).collect();
+        let pins: [Pin; 10] = [
+            ("RD_CLK", Input, &each_read(b'x')),
+            ("RD_EN", Input, &each_read(b'1')),
+            ("RD_ARST", Input, &each_read(b'0')),
+            ("RD_SRST", Input, &each_read(b'0')),
+            ("RD_ADDR", Input, &reads.addresses),
+            ("RD_DATA", Output, &reads.data),
+            ("WR_CLK", Input, &write_clocks),
+            ("WR_EN", Input, &writes.enables),
+            ("WR_ADDR", Input, &writes.addresses),
+            ("WR_DATA", Input, &writes.data),
+        ];
+        self.text.cell(Some(name), "$mem_v2", &parameters, &pins);
+    }
+}
+
+/// The digits of a mask of `count` bits. Yosys wants at least one.
+fn mask(count: usize, is_set: impl Fn(usize) -> bool) -> Vec<u8> {
+    (0..count.max(1)).rev().map(|at| b'0' + u8::from(at < count && is_set(at))).collect()
+}

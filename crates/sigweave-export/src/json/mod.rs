@@ -1,0 +1,225 @@
+//! Word-level Yosys JSON.
+
+mod logic;
+mod memory;
+mod register;
+mod text;
+
+use std::io::{self, Write};
+
+use bitvec::vec::BitVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sigweave_ir::Direction::Input;
+use sigweave_ir::{AssertionKind, Bits, ParamExpr};
+use sigweave_netlist::{Cell, Check, Graph, InstanceId, ModuleId, Net, Netlist};
+
+use self::text::{Pin, Run, Text, Value, digit};
+use crate::form::Level;
+use crate::names::{Interfaces, Label, interfaces, legalise};
+use crate::parallel::write_modules;
+use crate::plan::Plan;
+
+/// Writes the netlist as Yosys's `read_json` takes it. The modules must be optimised.
+pub fn write_json(netlist: &Netlist, out: &mut impl Write) -> io::Result<()> {
+    let interfaces = interfaces(netlist);
+    let tops: FxHashSet<ModuleId> = netlist.tops.iter().copied().collect();
+    // Yosys refuses parameters for a module that JSON defines, so the user's own stub has to do it.
+    let instances = netlist.modules.values().flat_map(|module| module.instances.values());
+    let undefined: FxHashSet<ModuleId> =
+        instances.filter(|cell| !cell.parameters.is_empty()).map(|cell| cell.module).collect();
+    let modules = netlist.modules.keys().filter(|id| !undefined.contains(id)).collect();
+    write!(out, r#"{{"creator":"sigweave {}","modules":{{"#, env!("CARGO_PKG_VERSION"))?;
+    write_modules(netlist, modules, b",", out, |id| {
+        let plan = Plan::new(&netlist.modules[id], &interfaces[id])?;
+        let text = Text::new(&plan, &netlist.sources);
+        let mut writer =
+            Writer { netlist, interfaces: &interfaces, plan: &plan, graph: plan.graph, text };
+        writer.module(&interfaces[id].name, tops.contains(&id));
+        Ok(writer.text.bytes)
+    })?;
+    out.write_all(b"\n}}\n")
+}
+
+struct Writer<'a> {
+    netlist: &'a Netlist,
+    interfaces: &'a Interfaces,
+    plan: &'a Plan<'a>,
+    graph: &'a Graph,
+    text: Text<'a>,
+}
+
+/// For each register and latch, the bits whose start value a name already has.
+type Started = FxHashMap<Net, BitVec>;
+
+impl<'a> Writer<'a> {
+    fn module(&mut self, name: &str, is_top: bool) {
+        let module = self.plan.module;
+        self.text.raw("\n");
+        self.text.name(name);
+        self.text.raw(":{\"attributes\":{");
+        for (attribute, holds) in [("top", is_top), ("blackbox", module.black_box)] {
+            if holds {
+                self.text.member(attribute, Value::Integer(1));
+            }
+        }
+        self.text.source(module.loc);
+        self.text.close("},\n\"ports\":{");
+        for (port, label) in module.ports.iter().zip(&self.plan.names.labels) {
+            self.text.raw("\n");
+            self.text.name(&label.name);
+            self.text.raw(":{\"direction\":");
+            self.text.direction(port.direction);
+            self.text.raw("\"bits\":");
+            self.text.bits(&[self.whole(port.net)]);
+            self.text.close("},");
+        }
+        self.text.close("},\n\"cells\":{");
+        self.cells();
+        self.text.close("},\n\"netnames\":{");
+        self.netnames();
+        self.text.close("}}");
+    }
+
+    fn cells(&mut self) {
+        let (plan, module) = (self.plan, self.plan.module);
+        plan.logic().for_each(|(net, form)| self.logic(net, form));
+        for &(net, ref cell) in module.cells.values() {
+            self.text.loc = self.graph.loc(net);
+            match cell {
+                Cell::Wire(driver) => self.unary("$pos", self.whole(*driver), self.whole(net)),
+                Cell::Register(register) => self.register(net, register),
+                Cell::Latch(latch) => self.latch(net, latch),
+                Cell::Memory(memory) => self.memory(net, memory),
+                Cell::Input | Cell::InstanceOutput { .. } | Cell::Fault(_) | Cell::Dropped => {}
+            }
+        }
+        module.instances.keys().for_each(|id| self.instance(id));
+        for (check, name) in module.checks.iter().zip(&plan.names.checks) {
+            self.check(check, name.as_deref());
+        }
+    }
+
+    fn instance(&mut self, id: InstanceId) {
+        let (plan, instance) = (self.plan, &self.plan.module.instances[id]);
+        let (child, interface) =
+            (&self.netlist.modules[instance.module], &self.interfaces[instance.module]);
+        self.text.loc = instance.loc;
+        self.text.open_cell(Some(&plan.names.instances[id]));
+        self.text.name(&interface.name);
+        self.text.raw(",\"parameters\":{");
+        for parameter in &instance.parameters {
+            let value = match &parameter.value {
+                Some(ParamExpr::Integer(bits)) => Value::Bits(bits),
+                Some(ParamExpr::Text(text) | ParamExpr::Opaque(text)) => Value::Text(text),
+                _ => continue,
+            };
+            self.text.name(&legalise(parameter.name));
+            self.text.raw(":");
+            self.text.value(value);
+        }
+        // Viewers expect every port, so an unused output gets bits of its own.
+        let connections = plan.connections(self.netlist, id).zip(&child.ports);
+        let runs: Vec<[Run; 1]> = connections
+            .map(|((_, net), port)| match net {
+                Some(net) => [self.whole(net)],
+                None => [self.text.fresh(child.graph.width(port.net))],
+            })
+            .collect();
+        let ports = interface.ports.iter().zip(&child.ports).zip(&runs);
+        let pins: Vec<Pin> =
+            ports.map(|((name, port), run)| (&**name, port.direction, &run[..])).collect();
+        self.text.close_cell(&pins, Text::name);
+    }
+
+    fn check(&mut self, check: &Check, name: Option<&str>) {
+        let flavor = match check.kind {
+            AssertionKind::Assert => "assert",
+            AssertionKind::Assume => "assume",
+            AssertionKind::Cover => "cover",
+        };
+        let clock = check.clock.map(|(clock, edge)| Level::of_clock(self.graph, clock, edge));
+        let polarity = clock.map_or(Bits::zero(0), |clock| Bits::from_bool(clock.high));
+        let parameters = [
+            ("FLAVOR", Value::Text(flavor)),
+            ("FORMAT", Value::Text("")),
+            ("ARGS_WIDTH", Value::Integer(0)),
+            ("PRIORITY", Value::Integer(0)),
+            ("TRG_ENABLE", clock.is_some().into()),
+            ("TRG_WIDTH", clock.is_some().into()),
+            ("TRG_POLARITY", Value::Bits(&polarity)),
+        ];
+        let trigger = clock.map(|clock| self.whole(clock.net));
+        let pins: [Pin; 4] = [
+            ("A", Input, &[self.whole(check.condition)]),
+            ("EN", Input, &[self.whole(check.enable)]),
+            ("TRG", Input, trigger.as_slice()),
+            ("ARGS", Input, &[]),
+        ];
+        self.text.loc = check.loc;
+        self.text.cell(name, "$check", &parameters, &pins);
+    }
+
+    /// Yosys ties a bit to the first port that holds it, else to the last name that does, and loses
+    /// a start value on any other name. So the names of registers and latches come last.
+    fn netnames(&mut self) {
+        let (module, names) = (self.plan.module, &self.plan.names);
+        let (ports, others) = names.labels.split_at(module.ports.len());
+        let mut started = Started::default();
+        for label in ports {
+            let start = self.take_start(label.net, &mut started);
+            self.netname(label, &start);
+        }
+        let mut state = Vec::new();
+        for (label, at) in others.iter().zip(ports.len()..) {
+            match module.cell(label.net) {
+                Some(Cell::Memory(_)) => {}
+                Some(Cell::Register(_) | Cell::Latch(_)) if names.own(label.net) == Some(at) => {
+                    state.push(label);
+                }
+                _ => self.netname(label, &[]),
+            }
+        }
+        for label in state {
+            let start = self.take_start(label.net, &mut started);
+            self.netname(label, &start);
+        }
+    }
+
+    /// The digits of the start values in `net` that no earlier name took. Empty if there are none.
+    fn take_start(&self, net: Net, started: &mut Started) -> Vec<u8> {
+        let (mut digits, mut offset) = (Vec::new(), 0);
+        for &part in self.graph.parts(&net) {
+            let ((source, low), width) = (self.graph.sliced(part), self.graph.width(part));
+            let start = match self.plan.module.cell(source) {
+                Some(Cell::Register(register)) => register.start.as_ref(),
+                Some(Cell::Latch(latch)) => latch.start.as_ref(),
+                _ => None,
+            };
+            if let Some(start) = start {
+                let taken = started
+                    .entry(source)
+                    .or_insert_with(|| BitVec::repeat(false, start.width() as usize));
+                for at in (0..width).filter(|at| !taken.replace((low + at) as usize, true)) {
+                    digits.resize(self.graph.width(net) as usize, b'x');
+                    digits[(offset + at) as usize] = digit(start, low + at);
+                }
+            }
+            offset += width;
+        }
+        digits.reverse();
+        digits
+    }
+
+    fn netname(&mut self, label: &Label, start: &[u8]) {
+        self.text.raw("\n");
+        self.text.name(&label.name);
+        self.text.raw(":{\"hide_name\":0,\"bits\":");
+        self.text.bits(&[self.whole(label.net)]);
+        self.text.raw("\"attributes\":{");
+        if !start.is_empty() {
+            self.text.member("init", Value::Digits(start));
+        }
+        self.text.source(label.loc);
+        self.text.close("}},");
+    }
+}

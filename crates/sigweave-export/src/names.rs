@@ -1,0 +1,177 @@
+//! Names that every format can hold: printable ASCII, and unique in their scope.
+//!
+//! Each writer only adds its own quoting, so a signal has the same name in all outputs.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sigweave_ir::{Loc, Name};
+use sigweave_netlist::{Cell, InstanceId, Module, ModuleId, NamedNet, Net, Netlist};
+
+pub(crate) type Identifier = Cow<'static, str>;
+
+/// Verilog's preprocessors look for macros even inside an escaped identifier.
+fn is_legal(byte: u8) -> bool {
+    byte.is_ascii_graphic() && byte != b'`'
+}
+
+pub(crate) fn legalise(name: Name) -> Identifier {
+    if name.is_empty() {
+        return "_".into();
+    }
+    if name.bytes().all(is_legal) {
+        return name.as_str().into();
+    }
+    let mut legal = String::new();
+    for character in name.chars() {
+        match u8::try_from(character) {
+            Ok(byte) if is_legal(byte) => legal.push(character),
+            Ok(..0x80) => legal.push('_'),
+            _ => _ = write!(legal, "u{:04x}", u32::from(character)),
+        }
+    }
+    legal.into()
+}
+
+/// The names that are taken in one scope, each with the last suffix that was tried on it.
+#[derive(Clone, Default)]
+pub(crate) struct Scope(FxHashMap<Identifier, u32>);
+
+impl Scope {
+    /// Takes `wanted`, or else the first free one of `wanted_1`, `wanted_2` and so on.
+    pub(crate) fn claim(&mut self, wanted: Identifier) -> Identifier {
+        let mut name = wanted.clone();
+        while self.0.contains_key(&name) {
+            let suffix = self.0.entry(wanted.clone()).or_default();
+            *suffix += 1;
+            name = format!("{wanted}_{suffix}").into();
+        }
+        self.0.insert(name.clone(), 0);
+        name
+    }
+
+    /// Takes names that are distinct. Those that are legal stay as they are, whatever the others become.
+    fn claim_distinct(&mut self, names: impl Iterator<Item = Name>) -> Vec<Identifier> {
+        let names: Vec<Name> = names.collect();
+        let mut legal: Vec<Identifier> = names.iter().map(|&name| legalise(name)).collect();
+        let mut order: Vec<usize> = (0..names.len()).collect();
+        order.sort_by_key(|&at| legal[at] != names[at].as_str());
+        for at in order {
+            legal[at] = self.claim(std::mem::take(&mut legal[at]));
+        }
+        legal
+    }
+}
+
+/// The names by which other modules know a module.
+pub(crate) struct Interface {
+    pub(crate) name: Identifier,
+    pub(crate) ports: Vec<Identifier>,
+}
+
+pub(crate) type Interfaces = PrimaryMap<ModuleId, Interface>;
+
+pub(crate) fn interfaces(netlist: &Netlist) -> Interfaces {
+    let names = Scope::default().claim_distinct(netlist.modules.values().map(|module| module.name));
+    let interface = |(name, module): (Identifier, &Module)| {
+        let ports = Scope::default().claim_distinct(module.ports.iter().map(|port| port.name));
+        Interface { name, ports }
+    };
+    names.into_iter().zip(netlist.modules.values()).map(interface).collect()
+}
+
+/// A name on a net or on a memory.
+pub(crate) struct Label {
+    pub(crate) name: Identifier,
+    pub(crate) net: Net,
+    pub(crate) loc: Loc,
+}
+
+/// The names inside one module.
+pub(crate) struct Names {
+    /// The ports first, in order. Every register, latch and memory has a label of its own.
+    pub(crate) labels: Vec<Label>,
+    pub(crate) instances: PrimaryMap<InstanceId, Identifier>,
+    pub(crate) checks: Vec<Option<Identifier>>,
+    /// For each net, the first label that is exactly that net.
+    own: SecondaryMap<Net, Option<u32>>,
+    scope: Scope,
+}
+
+impl Names {
+    /// Names the module's state, and those of its named nets that are `shown`.
+    pub(crate) fn new(
+        module: &Module,
+        interface: &Interface,
+        shown: impl Fn(&NamedNet) -> bool,
+    ) -> Names {
+        let mut names = Names {
+            labels: Vec::with_capacity(module.ports.len() + module.names.len()),
+            instances: PrimaryMap::new(),
+            checks: Vec::new(),
+            own: SecondaryMap::with_capacity(module.graph.size()),
+            scope: Scope::default(),
+        };
+        let mut seen = FxHashSet::default();
+        for (port, name) in module.ports.iter().zip(&interface.ports) {
+            seen.insert((port.name, port.net));
+            names.add(name.clone(), port.net, port.loc);
+        }
+        for instance in module.instances.values() {
+            names.instances.push(names.scope.claim(legalise(instance.name)));
+        }
+        for (net, cell) in module.cells.values() {
+            if let Cell::Memory(memory) = cell {
+                names.add(legalise(memory.name), *net, module.graph.loc(*net));
+            }
+        }
+        for named in module.names.iter().filter(|named| shown(named)) {
+            if seen.insert((named.name, named.net)) {
+                names.add(legalise(named.name), named.net, named.loc);
+            }
+        }
+        names.name_state(module);
+        let labels = module.checks.iter().map(|check| check.label);
+        names.checks = labels.map(|label| Some(names.scope.claim(legalise(label?)))).collect();
+        names
+    }
+
+    /// The position in `labels` of the name that `net` is declared under.
+    pub(crate) fn own(&self, net: Net) -> Option<usize> {
+        self.own[net].map(|at| at as usize)
+    }
+
+    pub(crate) fn of(&self, net: Net) -> Option<&Identifier> {
+        self.own(net).map(|at| &self.labels[at].name)
+    }
+
+    fn add(&mut self, wanted: Identifier, net: Net, loc: Loc) {
+        self.own[net].get_or_insert(self.labels.len() as u32);
+        self.labels.push(Label { name: self.scope.claim(wanted), net, loc });
+    }
+
+    /// Names each register or latch that is only a part of a signal after that signal and its bits.
+    fn name_state(&mut self, module: &Module) {
+        let graph = &module.graph;
+        let is_state = |net| matches!(module.cell(net), Some(Cell::Register(_) | Cell::Latch(_)));
+        for at in 0..self.labels.len() {
+            let (whole, mut low) = (self.labels[at].net, 0);
+            for &part in graph.parts(&whole) {
+                let high = low + graph.width(part) - 1;
+                if is_state(part) && self.own[part].is_none() {
+                    let signal = &self.labels[at].name;
+                    let bits = if high == low { format!("{low}") } else { format!("{high}_{low}") };
+                    self.add(format!("{signal}_{bits}").into(), part, self.labels[at].loc);
+                }
+                low = high + 1;
+            }
+        }
+        for &(net, _) in module.cells.values() {
+            if is_state(net) && self.own[net].is_none() {
+                self.add("state".into(), net, graph.loc(net));
+            }
+        }
+    }
+}
