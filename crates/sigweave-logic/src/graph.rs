@@ -212,6 +212,33 @@ impl Graph {
         cone
     }
 
+    /// Keeps the nets that `keep` accepts, which must include their operands, and renames the leaves.
+    /// Gives each old net's new number, at the old one's index.
+    pub fn retain(
+        &mut self,
+        keep: impl Fn(Net) -> bool,
+        mut rename: impl FnMut(Leaf) -> Leaf,
+    ) -> Vec<Net> {
+        let mut kept = Graph::with_capacity(self.nets().filter(|&net| keep(net)).count() + 3);
+        let mut moved = vec![Net::EMPTY; self.size()];
+        let mut operands = Vec::new();
+        for net in self.nets().filter(|&net| net <= Net::TRUE || keep(net)) {
+            let Node { operator, width, loc, .. } = self.nodes[net];
+            kept.locate(loc);
+            operands.clear();
+            operands.extend(self.operands(net).iter().map(|operand| moved[operand.index()]));
+            moved[net.index()] = match operator {
+                Operator::Constant(id) => {
+                    kept.add_constant(std::mem::take(&mut self.constants[id.0 as usize]))
+                }
+                Operator::Leaf(leaf) => kept.leaf(rename(leaf), width),
+                _ => kept.intern(operator, width, &operands),
+            };
+        }
+        *self = kept;
+        moved
+    }
+
     /// The folded constant, if all operands are constants.
     pub(crate) fn fold(&mut self, operator: Operator, width: u32, operands: &[Net]) -> Option<Net> {
         if !operands.iter().all(|&operand| self.is_constant(operand)) {

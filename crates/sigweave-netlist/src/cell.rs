@@ -108,6 +108,13 @@ pub struct Check {
     pub loc: Loc,
 }
 
+impl Check {
+    pub(crate) fn nets_mut(&mut self) -> impl Iterator<Item = &mut Net> {
+        let clock = self.clock.as_mut().map(|(net, _)| net);
+        [&mut self.condition, &mut self.enable].into_iter().chain(clock)
+    }
+}
+
 impl Cell {
     /// Calls `visit` on each net that the cell reads.
     pub fn for_each_input(&self, mut visit: impl FnMut(Net)) {

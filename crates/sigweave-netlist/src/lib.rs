@@ -4,8 +4,12 @@
 //! cost nothing. Each leaf of the graph is the output of a [`Cell`].
 
 mod cell;
+mod flatten;
 mod module;
+mod optimise;
+mod statistics;
 
 pub use cell::{Cell, Check, Instance, InstanceId, Latch, Memory, Register, Reset, ResetOrder};
 pub use module::{Module, ModuleId, NamedNet, Netlist, Port};
 pub use sigweave_logic::{Comparison, Graph, Leaf, Net, Operator};
+pub use statistics::Statistics;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use sigweave_ir::{Direction, Loc, Name, Sources, Type};
+use sigweave_ir::{Bits, Diagnostic, Direction, Loc, Name, Sources, Type};
 use sigweave_logic::{Graph, Leaf, Net};
 
 use crate::{Cell, Check, Instance, InstanceId};
@@ -78,5 +78,48 @@ impl Module {
 
     pub fn outputs(&self) -> impl Iterator<Item = &Port> + Clone {
         self.ports.iter().filter(|port| port.direction == Direction::Output)
+    }
+
+    /// The reasons for the values that could not be lowered. Once the module is optimised, these are
+    /// the ones that it depends on.
+    pub fn faults(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.cells.values().filter_map(|(_, cell)| match cell {
+            Cell::Fault(diagnostic) => Some(&**diagnostic),
+            _ => None,
+        })
+    }
+
+    /// Leaves out the start values of registers and latches, and of memories that start all zero.
+    /// Call it before [`Module::optimise`], which relies on the start values that it finds.
+    pub fn drop_start_values(&mut self) {
+        for (_, cell) in self.cells.values_mut() {
+            match cell {
+                Cell::Register(register) => register.start = None,
+                Cell::Latch(latch) => latch.start = None,
+                Cell::Memory(memory) if memory.start.as_ref().is_some_and(Bits::is_zero) => {
+                    memory.start = None;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The nets that can be seen from outside: outputs, the inputs of instances, and checks.
+    pub(crate) fn roots(&self) -> impl Iterator<Item = Net> {
+        let pins = self.instances.values().flat_map(|instance| instance.inputs.iter().copied());
+        let checked = self.checks.iter().flat_map(|check| {
+            [check.condition, check.enable].into_iter().chain(check.clock.map(|(net, _)| net))
+        });
+        self.outputs().map(|port| port.net).chain(pins).chain(checked)
+    }
+
+    /// Replaces each of the [`Module::roots`].
+    pub(crate) fn map_roots(&mut self, mut change: impl FnMut(&mut Graph, Net) -> Net) {
+        let outputs = self.ports.iter_mut().filter(|port| port.direction == Direction::Output);
+        let pins = self.instances.values_mut().flat_map(|instance| &mut instance.inputs);
+        let checked = self.checks.iter_mut().flat_map(Check::nets_mut);
+        for net in outputs.map(|port| &mut port.net).chain(pins).chain(checked) {
+            *net = change(&mut self.graph, *net);
+        }
     }
 }

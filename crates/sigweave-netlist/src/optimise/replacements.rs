@@ -1,0 +1,92 @@
+//! One pass over the live logic, operands first, that puts other nets in the place of some.
+
+use cranelift_entity::EntityRef;
+use sigweave_logic::{Graph, Net, Operator};
+use smallvec::SmallVec;
+
+use super::demand::Demand;
+use crate::Module;
+
+pub(super) type Operands = SmallVec<[Net; 4]>;
+
+pub(super) struct Replacements {
+    /// Wiring is looked at only when something asks for it, and is `None` until then.
+    nets: Vec<Option<Net>>,
+    changed: bool,
+}
+
+impl Replacements {
+    pub(super) fn new(module: &Module) -> Replacements {
+        Replacements { nets: vec![None; module.graph.size()], changed: false }
+    }
+
+    pub(super) fn set(&mut self, old: Net, new: Net) {
+        self.changed |= old != new;
+        self.nets[old.index()] = Some(new);
+    }
+
+    /// What stands for `net` now. Nets that this pass has made stand for themselves.
+    pub(super) fn get(&mut self, graph: &mut Graph, net: Net) -> Net {
+        match self.nets.get(net.index()) {
+            Some(&Some(new)) => new,
+            Some(None) if self.changed && graph.operator(net).is_wiring() => {
+                let new = self.rebuild(graph, net);
+                self.nets[net.index()] = Some(new);
+                new
+            }
+            _ => net,
+        }
+    }
+
+    pub(super) fn operands(&mut self, graph: &mut Graph, net: Net) -> Operands {
+        let mut operands = Operands::from_slice(graph.operands(net));
+        operands.iter_mut().for_each(|operand| *operand = self.get(graph, *operand));
+        operands
+    }
+
+    /// `net` over what stands for its operands.
+    pub(super) fn rebuild(&mut self, graph: &mut Graph, net: Net) -> Net {
+        let operands = self.operands(graph, net);
+        if *operands == *graph.operands(net) {
+            return net;
+        }
+        graph.apply(graph.operator(net), graph.width(net), &operands)
+    }
+
+    /// Points the roots, the cells and the names at the new nets, and tells whether there are any.
+    pub(super) fn finish(mut self, module: &mut Module) -> bool {
+        if self.changed {
+            module.map_roots(|graph, net| self.get(graph, net));
+            let Module { graph, cells, names, .. } = module;
+            cells.values_mut().for_each(|(_, cell)| cell.map_inputs(|net| self.get(graph, net)));
+            names.iter_mut().for_each(|named| named.net = self.get(graph, named.net));
+        }
+        self.changed
+    }
+}
+
+/// Offers each needed leaf and cell to `replace`, and tells whether anything has changed. A node that
+/// it passes over is rebuilt on its new operands.
+pub(super) fn rewrite(
+    module: &mut Module,
+    demand: &Demand,
+    mut replace: impl FnMut(&mut Module, &mut Replacements, Net) -> Option<Net>,
+) -> bool {
+    let mut replacements = Replacements::new(module);
+    for net in module.graph.nets().filter(|&net| demand.count(net) > 0) {
+        let operator = module.graph.operator(net);
+        if operator.is_wiring() {
+            continue;
+        }
+        module.graph.locate(module.graph.loc(net));
+        match replace(module, &mut replacements, net) {
+            Some(new) => replacements.set(net, new),
+            None if replacements.changed && !matches!(operator, Operator::Leaf(_)) => {
+                let new = replacements.rebuild(&mut module.graph, net);
+                replacements.set(net, new);
+            }
+            None => {}
+        }
+    }
+    replacements.finish(module)
+}
