@@ -20,6 +20,8 @@ pub struct Unit {
     pub name: Name,
     pub kind: UnitKind,
     pub private: bool,
+    /// What an external module is called outside the design, where that is not `name`.
+    pub external_name: Option<Name>,
     pub parameters: Vec<Parameter>,
     /// A function's arguments are its inputs, and its results are its outputs. A global signal has
     /// one output, of the signal's type.
@@ -66,6 +68,7 @@ impl Unit {
             name,
             kind,
             private: false,
+            external_name: None,
             parameters: Vec::new(),
             ports: Vec::new(),
             body: Body::default(),
