@@ -1,0 +1,177 @@
+//! Which bits behind each reference a unit reads and drives, itself or through its callees.
+
+use std::ops::Range;
+
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+use sigweave_ir::{Body, Loc, Meaning, Op, OpId, OpKind, UnitKind, Value};
+use sigweave_trace::{Projection, Tracer};
+
+use super::bits::{Run, disjoint, extent};
+use super::inherit::inherited_start;
+use super::summary::Summaries;
+use crate::hierarchy::callee;
+
+/// What is done to one signal.
+#[derive(Default)]
+pub(super) struct Access {
+    pub(super) reads: Vec<Run>,
+    pub(super) drives: Vec<Run>,
+    /// Whether driven bits may hold their start value for a while.
+    pub(super) needs_start: bool,
+    /// A use whose effect is not known.
+    pub(super) escape: Option<Loc>,
+}
+
+impl Access {
+    /// The same with disjoint runs.
+    pub(super) fn merged(self) -> Access {
+        let anywhere = |run: Run| Run { loc: Loc::NONE, ..run };
+        let reads = disjoint(self.reads.into_iter().map(anywhere).collect());
+        Access { reads, drives: disjoint(self.drives), ..self }
+    }
+}
+
+/// By root. Each use gives a run, so runs may overlap.
+pub(super) type Accesses = FxHashMap<Value, Access>;
+
+pub(super) fn analyse(body: &Body, kind: UnitKind, summaries: &Summaries) -> Accesses {
+    let mut continuous = EntitySet::new();
+    if !body.walk(Body::ROOT).any(|op| inherited_start(&body[op].kind)) {
+        for &op in body.entry().iter().flat_map(|&entry| &body[entry].ops) {
+            continuous.insert(op);
+        }
+    }
+    let mut analysis = Analysis {
+        body,
+        may_recurse: kind != UnitKind::Module,
+        summaries,
+        tracer: Tracer::new(body),
+        continuous,
+        accesses: Accesses::default(),
+        choices: Vec::new(),
+    };
+    body.walk(Body::ROOT).for_each(|op| analysis.visit(op));
+    analysis.follow_choices();
+    analysis.accesses
+}
+
+struct Analysis<'a> {
+    body: &'a Body,
+    may_recurse: bool,
+    summaries: &'a Summaries,
+    tracer: Tracer<'a>,
+    /// The operations that run all the time, if no state element inherits its start value.
+    continuous: EntitySet<OpId>,
+    accesses: Accesses,
+    /// Each reference that is chosen at run time, with one that it may be.
+    choices: Vec<(Value, Value)>,
+}
+
+impl Analysis<'_> {
+    fn is_reference(&self, value: Value) -> bool {
+        self.body.ty(value).referent().is_some()
+    }
+
+    fn all_of(&self, reference: Value, loc: Loc) -> Vec<Run> {
+        vec![Run { bits: 0..self.body.ty(reference).referent().map_or(0, extent), loc }]
+    }
+
+    fn visit(&mut self, id: OpId) {
+        let (body, summaries) = (self.body, self.summaries);
+        let op = &body[id];
+        for edge in &op.successors {
+            for (&chosen, &given) in body[edge.block].arguments.iter().zip(&edge.arguments) {
+                self.choose(chosen, given);
+            }
+        }
+        if Projection::of_reference(body, op).is_some() {
+            return;
+        }
+        for (position, &operand) in op.operands.iter().enumerate() {
+            if !self.is_reference(operand) {
+                continue;
+            }
+            if matches!(op.kind, OpKind::Mux | OpKind::Wire) {
+                self.choose(op.results[0], operand);
+            } else if let Some(callee) = callee(op) {
+                // A recursive function has no summary yet, and will be visited again.
+                if let Some(summary) = summaries.get(&callee) {
+                    self.record(operand, &summary.inputs[position]);
+                }
+            } else {
+                let access = self.direct_access(id, op, operand);
+                self.record(operand, &access);
+            }
+        }
+    }
+
+    fn direct_access(&self, id: OpId, op: &Op, reference: Value) -> Access {
+        let all = self.all_of(reference, op.loc);
+        let is_output =
+            || self.body.entry().is_some_and(|entry| self.body[entry].ops.last() == Some(&id));
+        let only_reads = match &op.kind {
+            OpKind::Drive => {
+                let needs_start = op.operands.len() > 3 || !self.continuous.contains(id);
+                return Access { drives: all, needs_start, ..Access::default() };
+            }
+            OpKind::Probe | OpKind::Wait { .. } => true,
+            OpKind::Foreign(foreign) => foreign.meaning != Meaning::Unknown,
+            OpKind::Yield => is_output(),
+            _ => false,
+        };
+        Access { reads: all, escape: (!only_reads).then_some(op.loc), ..Access::default() }
+    }
+
+    fn choose(&mut self, chosen: Value, given: Value) {
+        if self.is_reference(given) {
+            self.choices.push((chosen, given));
+        }
+    }
+
+    /// Adds what is done to `reference` to what is done to its root.
+    fn record(&mut self, reference: Value, access: &Access) {
+        let trace = self.tracer.trace(reference);
+        let is_hardware = self.body.ty(trace.root).referent().is_some_and(|ty| ty.is_hardware());
+        let reach = if is_hardware { trace.slice.reach() } else { 0..1 };
+        // Recursion through an overhanging slice could shift a summary by one bit a round.
+        let may_creep = self.may_recurse && trace.slice.present < trace.slice.width;
+        let is_exact = trace.slice.levels.is_empty() && is_hardware && !may_creep;
+        let place = |bits: &Range<u32>| {
+            let clip = |bit: u32| reach.start.saturating_add(bit).min(reach.end);
+            if is_exact { clip(bits.start)..clip(bits.end) } else { reach.clone() }
+        };
+        let placed = |run: &Run| Run { bits: place(&run.bits), loc: run.loc };
+        let root = self.accesses.entry(trace.root).or_default();
+        root.reads.extend(access.reads.iter().map(placed));
+        root.drives.extend(access.drives.iter().map(placed));
+        root.needs_start |= access.needs_start || !is_exact && !access.drives.is_empty();
+        root.escape = root.escape.or(access.escape);
+    }
+
+    /// What is done to any bit of a chosen reference may be done to all that it may be.
+    fn follow_choices(&mut self) {
+        let mut options = FxHashMap::<Value, Vec<Value>>::default();
+        let mut pending = Vec::new();
+        for &(chosen, given) in &self.choices {
+            options.entry(chosen).or_default().push(given);
+            pending.push(chosen);
+        }
+        let mut passed_on = FxHashMap::default();
+        while let Some(chosen) = pending.pop() {
+            let Some(access) = self.accesses.get(&chosen) else { continue };
+            let first = |runs: &[Run]| runs.first().map(|run| run.loc);
+            let state @ (read, drive, escape) =
+                (first(&access.reads), first(&access.drives), access.escape);
+            if passed_on.insert(chosen, state) == Some(state) {
+                continue;
+            }
+            for &given in options.get(&chosen).into_iter().flatten() {
+                let all = |loc: Option<Loc>| loc.map_or(Vec::new(), |loc| self.all_of(given, loc));
+                let (reads, drives) = (all(read), all(drive));
+                self.record(given, &Access { reads, drives, needs_start: drive.is_some(), escape });
+                pending.push(self.tracer.trace(given).root);
+            }
+        }
+    }
+}
