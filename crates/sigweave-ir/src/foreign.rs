@@ -45,7 +45,7 @@ pub enum Meaning {
     Terminate { success: bool },
     /// `[property, enable?, clock?]`. The property is temporal unless it is an `i1`.
     Assertion(Assertion),
-    /// `[file name, contents, start?, finish?]`, giving the contents after the load.
+    /// `[file name, contents, start?, finish?, slice bounds?]`, giving the contents after the load.
     ReadMem(ReadMem),
 }
 
@@ -92,6 +92,10 @@ pub struct ReadMem {
     pub lows: Vec<i64>,
     /// Whether each dimension was declared from high to low.
     pub descending: Vec<bool>,
+    /// Whether the last two operands bound a slice of the outermost dimension.
+    pub has_slice: bool,
+    /// The values that a word may have, if the words are of an enumeration.
+    pub enum_values: Option<Vec<i64>>,
 }
 
 /// One run of a [`ReadMem`], with the values of its operands.

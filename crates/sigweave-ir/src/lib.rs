@@ -14,6 +14,7 @@ mod diagnostic;
 mod fold;
 mod foreign;
 mod limits;
+mod notation;
 mod op;
 mod parameter;
 mod source;
@@ -33,6 +34,7 @@ pub use foreign::{
     ReadMem, Syntax,
 };
 pub use limits::Limits;
+pub use notation::{Identifier, Quoted, Symbol};
 pub use op::{Instance, Op, OpKind, Spelling, Successor, Time, Values};
 pub use parameter::{ParamExpr, ParamOp, Parameter};
 pub use source::{Loc, SourceFile, Sources, Span};

@@ -24,6 +24,8 @@ impl Limits {
     pub const AGGREGATE_WIDTH: u32 = 1 << 28;
     /// Types in one type, once its aliases are spelled out.
     pub const TYPE_SIZE: u64 = 1 << 16;
+    /// Bytes that a file's constants and aliases may take when spelled out, beyond 16 times its size.
+    pub const EXPANSION: u64 = 1 << 28;
 }
 
 impl Default for Limits {

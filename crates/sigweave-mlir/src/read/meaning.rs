@@ -1,0 +1,227 @@
+//! What the operations that are not logic mean, and which results their custom syntax implies.
+
+use sigweave_ir::{Assertion, AssertionKind, Edge, IntegerFormat, Meaning, Name, Radix, ReadMem};
+
+use super::token::{Token, tokens, unquote};
+
+/// Where the type of an operation's result is found.
+#[derive(Clone, Copy)]
+pub(super) enum Gives {
+    Named(&'static str),
+    Integer(u32),
+    /// After the last colon.
+    Last,
+    /// After `to`.
+    Cast,
+    /// In `: (T) -> U`, if the operation ends so.
+    Signature,
+    /// The most general of the operands' types: a property, a sequence or a bit.
+    Temporal,
+}
+
+pub(super) struct Description {
+    /// A name, or the start of names if it ends in `*`.
+    pattern: &'static str,
+    pub(super) gives: Gives,
+    meaning: fn(&Words) -> Option<Meaning>,
+}
+
+const FORMAT: Gives = Gives::Named("!sim.fstring");
+const STRING: Gives = Gives::Named("!sim.dstring");
+const STREAM: Gives = Gives::Named("!sim.output_stream");
+const SEQUENCE: Gives = Gives::Named("!ltl.sequence");
+const PROPERTY: Gives = Gives::Named("!ltl.property");
+const SHOWN: Gives = Gives::Signature;
+
+const fn row(
+    pattern: &'static str,
+    gives: Gives,
+    meaning: fn(&Words) -> Option<Meaning>,
+) -> Description {
+    Description { pattern, gives, meaning }
+}
+
+const fn inert(pattern: &'static str, gives: Gives) -> Description {
+    row(pattern, gives, |_| Some(Meaning::Inert))
+}
+
+const fn effect(pattern: &'static str, gives: Gives) -> Description {
+    row(pattern, gives, |_| Some(Meaning::SimulationOnly))
+}
+
+/// The first row that matches counts.
+const DESCRIPTIONS: &[Description] = &[
+    row("sim.fmt.literal", FORMAT, |words| words.text_after("").map(Meaning::Text)),
+    row("sim.fmt.bin", FORMAT, |words| integer_format(words, Radix::Binary)),
+    row("sim.fmt.oct", FORMAT, |words| integer_format(words, Radix::Octal)),
+    row("sim.fmt.dec", FORMAT, |words| integer_format(words, Radix::Decimal)),
+    row("sim.fmt.hex", FORMAT, |words| integer_format(words, Radix::Hexadecimal)),
+    row("sim.fmt.char", FORMAT, |_| Some(Meaning::FormatCharacter)),
+    row("sim.fmt.concat", FORMAT, |_| Some(Meaning::JoinText)),
+    row("sim.fmt.string", FORMAT, |_| Some(Meaning::JoinText)),
+    row("sim.fmt.hier_path", FORMAT, |_| Some(Meaning::InstancePath)),
+    inert("sim.fmt.*", FORMAT),
+    row("sim.string.literal", STRING, |words| words.text_after("").map(Meaning::Text)),
+    row("sim.string.concat", STRING, |_| Some(Meaning::JoinText)),
+    row("sim.string.format_to_string", STRING, |_| Some(Meaning::JoinText)),
+    row("sim.string.int_to_string", STRING, |_| Some(Meaning::IntegerToText)),
+    inert("sim.string.to*", STRING),
+    inert("sim.string.length", Gives::Integer(64)),
+    inert("sim.string.cmp", Gives::Integer(1)),
+    inert("sim.string.*", SHOWN),
+    inert("sim.queue.*", SHOWN),
+    inert("sim.assoc_array.*", SHOWN),
+    inert("sim.plusargs.test", Gives::Integer(1)),
+    inert("sim.plusargs.*", SHOWN),
+    row("sim.proc.print", SHOWN, |_| Some(Meaning::Print)),
+    row("sim.terminate", SHOWN, terminate),
+    row("sim.sv.readmem", Gives::Last, read_memory),
+    effect("sim.sv.fopen", Gives::Integer(32)),
+    effect("sim.get_file", STREAM),
+    inert("sim.sv.channel_to_output_stream", STREAM),
+    inert("sim.stdout_stream", STREAM),
+    inert("sim.stderr_stream", STREAM),
+    effect("sim.*", SHOWN),
+    row("verif.assert", SHOWN, |words| assertion(words, AssertionKind::Assert, false)),
+    row("verif.assume", SHOWN, |words| assertion(words, AssertionKind::Assume, false)),
+    row("verif.cover", SHOWN, |words| assertion(words, AssertionKind::Cover, false)),
+    row("verif.clocked_assert", SHOWN, |words| assertion(words, AssertionKind::Assert, true)),
+    row("verif.clocked_assume", SHOWN, |words| assertion(words, AssertionKind::Assume, true)),
+    row("verif.clocked_cover", SHOWN, |words| assertion(words, AssertionKind::Cover, true)),
+    inert("verif.has_been_reset", Gives::Integer(1)),
+    inert("verif.symbolic_value", Gives::Last),
+    effect("verif.*", SHOWN),
+    inert("ltl.and", Gives::Temporal),
+    inert("ltl.or", Gives::Temporal),
+    inert("ltl.intersect", Gives::Temporal),
+    inert("ltl.past", Gives::Last),
+    inert("ltl.sampled", Gives::Last),
+    inert("ltl.concat", SEQUENCE),
+    inert("ltl.delay", SEQUENCE),
+    inert("ltl.clocked_delay", SEQUENCE),
+    inert("ltl.repeat", SEQUENCE),
+    inert("ltl.goto_repeat", SEQUENCE),
+    inert("ltl.non_consecutive_repeat", SEQUENCE),
+    inert("ltl.not", PROPERTY),
+    inert("ltl.implication", PROPERTY),
+    inert("ltl.until", PROPERTY),
+    inert("ltl.eventually", PROPERTY),
+    inert("ltl.*", SHOWN),
+    effect("dbg.variable", SHOWN),
+    inert("dbg.scope", Gives::Named("!dbg.scope")),
+    inert("dbg.struct", Gives::Named("!dbg.struct")),
+    inert("dbg.array", Gives::Named("!dbg.array")),
+    effect("dbg.*", SHOWN),
+    effect("hw.type_scope", SHOWN),
+    effect("hw.hierpath", SHOWN),
+    inert("arith.constant", Gives::Last),
+    inert("arith.cmpf", Gives::Integer(1)),
+    inert("arith.uitofp", Gives::Cast),
+    inert("arith.sitofp", Gives::Cast),
+    inert("arith.fpto*", Gives::Cast),
+    inert("arith.extf", Gives::Cast),
+    inert("arith.truncf", Gives::Cast),
+    inert("arith.bitcast", Gives::Cast),
+    inert("arith.addf", Gives::Last),
+    inert("arith.subf", Gives::Last),
+    inert("arith.mulf", Gives::Last),
+    inert("arith.divf", Gives::Last),
+    inert("arith.remf", Gives::Last),
+    inert("arith.negf", Gives::Last),
+    row("math.absi", Gives::Last, |_| None),
+    inert("math.is*", Gives::Integer(1)),
+    inert("math.*", Gives::Last),
+    row("builtin.unrealized_conversion_cast", Gives::Cast, |_| None),
+    row("unrealized_conversion_cast", Gives::Cast, |_| None),
+];
+
+pub(super) fn describe(name: &str) -> &'static Description {
+    const UNKNOWN: &Description = &row("*", SHOWN, |_| None);
+    let matches = |pattern: &str| {
+        pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
+    };
+    DESCRIPTIONS.iter().find(|row| matches(row.pattern)).unwrap_or(UNKNOWN)
+}
+
+/// The meaning of an operation, from its text without the operands. It is unknown if the text is
+/// not as expected.
+pub(super) fn meaning(name: &str, text: &str, operands: usize) -> Meaning {
+    let is_word = |&(token, _): &(Token, &str)| matches!(token, Token::Word | Token::Text);
+    let words = tokens(text).filter(is_word).map(|(_, word)| word).collect();
+    (describe(name).meaning)(&Words { words, operands }).unwrap_or(Meaning::Unknown)
+}
+
+/// An operation without its punctuation. The custom `width 2` and the generic `width = 2` are
+/// then the same.
+struct Words<'a> {
+    words: Vec<&'a str>,
+    operands: usize,
+}
+
+impl Words<'_> {
+    fn after(&self, key: &str) -> Option<&[&str]> {
+        Some(&self.words[self.words.iter().position(|&word| word == key)? + 1..])
+    }
+
+    /// Whether `key` is there and is not set to `false`.
+    fn is_set(&self, key: &str) -> bool {
+        self.after(key).is_some_and(|rest| rest.first() != Some(&"false"))
+    }
+
+    fn number<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
+        self.after(key)?.first()?.parse().ok()
+    }
+
+    /// The entries of `key = array<T: ...>`.
+    fn array<T: std::str::FromStr>(&self, key: &str) -> Option<Vec<T>> {
+        Some(self.after(key)?.iter().skip(2).map_while(|word| word.parse().ok()).collect())
+    }
+
+    /// The first string after `key`, or the first of all if `key` is empty.
+    fn text_after(&self, key: &str) -> Option<Name> {
+        let rest = if key.is_empty() { &self.words } else { self.after(key)? };
+        Some(Name::from(&rest.iter().find_map(|word| unquote(word))?))
+    }
+}
+
+fn integer_format(words: &Words, radix: Radix) -> Option<Meaning> {
+    let usual_padding = if radix == Radix::Decimal { ' ' } else { '0' };
+    Some(Meaning::FormatInteger(IntegerFormat {
+        radix,
+        signed: words.is_set("signed") || words.is_set("isSigned"),
+        upper_case: words.is_set("isUpper") || words.is_set("isHexUppercase"),
+        left_aligned: words.is_set("isLeftAligned"),
+        padding: words.number::<u8>("paddingChar").map_or(usual_padding, char::from),
+        width: words.number("specifierWidth"),
+    }))
+}
+
+fn terminate(words: &Words) -> Option<Meaning> {
+    Some(Meaning::Terminate { success: words.is_set("success") })
+}
+
+fn assertion(words: &Words, kind: AssertionKind, clocked: bool) -> Option<Meaning> {
+    let edge = match words.number::<u32>("edge") {
+        _ if !clocked => None,
+        Some(0) => Some(Edge::Rising),
+        Some(1) => Some(Edge::Falling),
+        None if words.is_set("posedge") => Some(Edge::Rising),
+        None if words.is_set("negedge") => Some(Edge::Falling),
+        // Both edges.
+        _ => return Some(Meaning::SimulationOnly),
+    };
+    let has_enable = words.operands == 2 + usize::from(clocked);
+    let label = words.text_after("label").filter(|label| !label.is_empty());
+    Some(Meaning::Assertion(Assertion { kind, has_enable, edge, label }))
+}
+
+fn read_memory(words: &Words) -> Option<Meaning> {
+    let groups = words.array::<u32>("operandSegmentSizes").unwrap_or_default();
+    Some(Meaning::ReadMem(ReadMem {
+        radix: if words.is_set("isBinary") { Radix::Binary } else { Radix::Hexadecimal },
+        lows: words.array("dimLows")?,
+        descending: words.array("dimDescending")?,
+        has_slice: words.is_set("slice") || groups.get(4) == Some(&1),
+        enum_values: words.array("enumValues"),
+    }))
+}

@@ -1,0 +1,251 @@
+//! Modules, functions, coroutines and global signals.
+
+use std::ops::Range;
+
+use sigweave_ir::{Body, Direction, Loc, Name, Port, Type, Unit, UnitKind};
+
+use super::attribute::Dictionary;
+use super::operation::Argument;
+use super::scope::ValueName;
+use super::token::token;
+use super::{Reader, Result, invalid};
+
+/// The name of the unit that holds the top-level operations that are not units.
+const LOOSE: &str = "<top level>";
+
+/// A port's direction in either syntax, and whether its type is made a reference.
+const DIRECTIONS: [(&str, (Direction, bool)); 5] = [
+    ("in", (Direction::Input, false)),
+    ("input", (Direction::Input, false)),
+    ("out", (Direction::Output, false)),
+    ("output", (Direction::Output, false)),
+    ("inout", (Direction::Input, true)),
+];
+
+/// Attributes of the generic form that the custom form has no place for, or that say nothing.
+const IGNORED: [&str; 5] = ["comment", "per_port_attrs", "port_locs", "arg_attrs", "res_attrs"];
+
+/// The kind of unit that an operation of this name is, and whether it may have a body.
+pub(super) fn unit_form(name: &str) -> Option<(UnitKind, bool)> {
+    Some(match name {
+        "hw.module" => (UnitKind::Module, true),
+        "hw.module.extern" => (UnitKind::Module, false),
+        "func.func" => (UnitKind::Function, true),
+        "llhd.coroutine" => (UnitKind::Coroutine, true),
+        "llhd.global_signal" => (UnitKind::GlobalSignal, true),
+        _ => return None,
+    })
+}
+
+/// Functions do not name their ports, so they are named by position.
+fn numbered_port(direction: Direction, index: usize, ty: Type, loc: Loc) -> Port {
+    let stem = if direction == Direction::Input { "arg" } else { "result" };
+    Port { name: Name::from(&format!("{stem}{index}")), direction, ty, loc }
+}
+
+fn numbered_ports(unit: &mut Unit, direction: Direction, types: &[Type]) {
+    let port = |(index, &ty)| numbered_port(direction, index, ty, unit.loc);
+    unit.ports.extend(types.iter().enumerate().map(port));
+}
+
+impl<'a> Reader<'a> {
+    /// Reads a unit, if one is next.
+    pub(super) fn unit(&mut self) -> Result<()> {
+        let end = token(self.text, self.at).1;
+        let Some((kind, has_body)) = unit_form(self.text[self.at..end].trim_matches('"')) else {
+            return Ok(());
+        };
+        let mut unit = Unit::new(Name::default(), kind, self.loc());
+        let mut attributes = Dictionary::default();
+        self.start_body();
+        self.statement = unit.loc;
+        let result = match self.take(end).starts_with('"') {
+            true => self.generic_unit(&mut unit, &mut attributes),
+            false => self.custom_unit(&mut unit, &mut attributes, has_body),
+        };
+        let name = unit.name;
+        result.and_then(|()| self.finish_unit(unit, &attributes, has_body)).map_err(|mut error| {
+            error.module = Some(name).filter(|name| !name.is_empty());
+            error
+        })
+    }
+
+    fn finish_unit(
+        &mut self,
+        mut unit: Unit,
+        attributes: &Dictionary,
+        has_body: bool,
+    ) -> Result<()> {
+        self.origin(unit.loc)?;
+        unit.attributes = self.spell_entries(attributes)?;
+        unit.body = self.finish_body()?;
+        if unit.kind == UnitKind::Module && unit.is_declaration() == has_body {
+            return Err(invalid(unit.loc, "a module has a body exactly if it is not external"));
+        }
+        self.contents.units.push(unit);
+        Ok(())
+    }
+
+    fn custom_unit(
+        &mut self,
+        unit: &mut Unit,
+        attributes: &mut Dictionary<'a>,
+        has_body: bool,
+    ) -> Result<()> {
+        unit.private = self.eat_keyword("private") || self.eat_keyword("nested");
+        self.eat_keyword("public");
+        unit.name = self.symbol()?;
+        let arguments = match unit.kind {
+            UnitKind::Module => self.module_header(unit)?,
+            UnitKind::GlobalSignal => {
+                self.dictionary(attributes)?;
+                self.expect(b':')?;
+                numbered_ports(unit, Direction::Output, &[self.ty()?]);
+                Vec::new()
+            }
+            _ => self.function_header(unit)?,
+        };
+        self.keyword_dictionary(attributes)?;
+        match unit.kind {
+            UnitKind::Module if has_body => {
+                self.region(Body::ROOT, Some(&arguments))?;
+                self.imply_yield(Body::ROOT, unit.loc);
+            }
+            UnitKind::Module => {}
+            UnitKind::GlobalSignal if !self.eat_keyword("init") => {}
+            _ if self.peek() == b'{' => self.region(Body::ROOT, Some(&arguments))?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn module_header(&mut self, unit: &mut Unit) -> Result<Vec<Argument<'a>>> {
+        unit.parameters = self.parameters()?;
+        let mut arguments = Vec::new();
+        unit.ports = self.collect(b"()", |reader| {
+            let (port, value) = reader.port()?;
+            arguments.extend(value.map(|name| (name, port.ty, port.loc)));
+            Ok(port)
+        })?;
+        Ok(arguments)
+    }
+
+    /// `in %value "name" : T` or `out name : T`, with the name of the value if there is one.
+    fn port(&mut self) -> Result<(Port, Option<ValueName<'a>>)> {
+        let loc = self.loc();
+        let (direction, is_reference) = self.choice("`in`, `out` or `inout`", &DIRECTIONS)?;
+        let has_value = direction == Direction::Input && self.peek() == b'%';
+        let value = has_value.then(|| self.value_name()).transpose()?;
+        let name = match value {
+            Some(value) if self.peek() == b':' => value.name.into(),
+            _ => self.name()?,
+        };
+        self.expect(b':')?;
+        let ty = self.port_type(loc)?;
+        let ty = if is_reference { self.reference_to(ty) } else { ty };
+        Ok((Port { name, direction, ty, loc }, value))
+    }
+
+    fn function_header(&mut self, unit: &mut Unit) -> Result<Vec<Argument<'a>>> {
+        let mut arguments = Vec::new();
+        let inputs = self.collect(b"()", |reader| {
+            if reader.peek() != b'%' {
+                return reader.port_type(reader.loc());
+            }
+            reader.argument().inspect(|&argument| arguments.push(argument)).map(|(_, ty, _)| ty)
+        })?;
+        numbered_ports(unit, Direction::Input, &inputs);
+        if self.eat_text("->") {
+            let results = match self.peek() {
+                b'(' => self.collect(b"()", |reader| reader.port_type(reader.loc()))?,
+                _ => vec![self.ty()?],
+            };
+            numbered_ports(unit, Direction::Output, &results);
+        }
+        Ok(arguments)
+    }
+
+    fn generic_unit(&mut self, unit: &mut Unit, attributes: &mut Dictionary<'a>) -> Result<()> {
+        self.skip_group(b'(')?;
+        self.properties(attributes)?;
+        let region = self.at;
+        if self.peek() == b'(' {
+            self.list(b"()", |reader| reader.region(Body::ROOT, None))?;
+        }
+        self.dictionary(attributes)?;
+        self.expect(b':')?;
+        self.function_type()?;
+        let loc = unit.loc;
+        unit.name = self.required((attributes, loc), "sym_name", Self::name)?;
+        let visibility = self.optional(attributes, "sym_visibility", Self::string)?;
+        unit.private = visibility.is_some_and(|visibility| visibility != "public");
+        IGNORED.iter().for_each(|key| _ = attributes.flag(key));
+        match unit.kind {
+            UnitKind::Module => return self.generic_module(unit, attributes, region),
+            UnitKind::GlobalSignal => {
+                let ty = self.required((attributes, loc), "type", Self::ty)?;
+                numbered_ports(unit, Direction::Output, &[ty]);
+            }
+            _ => {
+                let (inputs, results) =
+                    self.required((attributes, loc), "function_type", Self::function_type)?;
+                numbered_ports(unit, Direction::Input, &inputs);
+                numbered_ports(unit, Direction::Output, &results);
+            }
+        }
+        Ok(())
+    }
+
+    fn generic_module(
+        &mut self,
+        unit: &mut Unit,
+        attributes: &mut Dictionary<'a>,
+        region: usize,
+    ) -> Result<()> {
+        unit.parameters =
+            self.optional(attributes, "parameters", Self::generic_parameters)?.unwrap_or_default();
+        unit.ports = self.required((attributes, unit.loc), "module_type", |reader| {
+            reader.expect_keyword("!hw.modty")?;
+            reader.collect(b"<>", |reader| Ok(reader.port()?.0))
+        })?;
+        let spans = self
+            .optional(attributes, "result_locs", |reader| reader.collect(b"[]", Self::location))?;
+        let outputs = unit.outputs().zip(spans.unwrap_or_default());
+        self.contents.origins.extend(outputs.filter_map(|(port, span)| Some((port.loc, span?))));
+        // An input's origin is that of the block's argument, whose name is only a position.
+        let Some(entry) = self.body.entry() else { return Ok(()) };
+        let locs = self.read_at(region, Self::entry_argument_locs).unwrap_or_default();
+        let inputs = unit.ports.iter_mut().filter(|port| port.direction == Direction::Input);
+        for ((port, loc), &argument) in inputs.zip(locs).zip(&self.body.blocks[entry].arguments) {
+            port.loc = loc;
+            self.body.values[argument].name = Some(port.name);
+        }
+        Ok(())
+    }
+
+    /// The places of the arguments in `({ ^bb0(...)`.
+    fn entry_argument_locs(&mut self) -> Result<Vec<Loc>> {
+        self.expect(b'(')?;
+        self.expect(b'{')?;
+        self.prefixed(b'^', "a block")?;
+        self.collect(b"()", |reader| Ok(reader.argument()?.2))
+    }
+
+    /// Reads the top-level operations that are not units. They share their values, so they are
+    /// read together.
+    pub(super) fn loose_unit(&mut self, stretches: &[Range<usize>]) -> Result<()> {
+        let Some(first) = stretches.first() else { return Ok(()) };
+        let mut unit = Unit::new(LOOSE.into(), UnitKind::Loose, self.file.loc(first.start));
+        self.start_body();
+        self.scope.place = Some((Body::ROOT, self.body.add_block(Body::ROOT)));
+        for stretch in stretches {
+            self.at = stretch.start;
+            while self.at < stretch.end {
+                self.nested(Self::operation)?;
+            }
+        }
+        unit.body = self.finish_body()?;
+        self.contents.units.push(unit);
+        Ok(())
+    }
+}
