@@ -1,0 +1,110 @@
+//! Random modules behave the same before and after.
+
+use rustc_hash::FxHashMap;
+use sigweave_ir::{Bits, Limits};
+use sigweave_netlist::{Cell, Module, Net, Netlist, Operator};
+
+use crate::random::Random;
+use crate::stepper::Stepper;
+
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("SIGWEAVE_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+fn top(netlist: &Netlist) -> &Module {
+    &netlist.modules[netlist.tops[0]]
+}
+
+fn hierarchy(random: &mut Random, modules: usize) -> Netlist {
+    let mut netlist = Netlist::default();
+    for _ in 0..modules {
+        netlist.tops = vec![netlist.modules.push(random.module(&netlist))];
+    }
+    netlist
+}
+
+fn optimised(mut netlist: Netlist) -> Netlist {
+    netlist.modules.values_mut().for_each(Module::optimise);
+    netlist
+}
+
+/// Compares the outputs, and every named bit that both tops have.
+fn assert_alike(before: &Netlist, after: &Netlist, random: &mut Random, seed: u64) {
+    let names: FxHashMap<_, _> =
+        top(before).names.iter().map(|named| (named.name, named.net)).collect();
+    let [mut old, mut new] = [before, after].map(|netlist| Stepper::new(netlist, top(netlist)));
+    for step in 0..12 {
+        let inputs: Vec<Bits> =
+            top(before).inputs().map(|port| random.bits(port.ty.width())).collect();
+        old.settle(&inputs);
+        new.settle(&inputs);
+        assert_eq!(old.outputs(), new.outputs(), "seed {seed}, step {step}");
+        for named in top(after).names.iter().filter(|named| names.contains_key(&named.name)) {
+            let (wanted, found) = (old.named_bits(names[&named.name]), new.named_bits(named.net));
+            let same =
+                wanted.iter().zip(&found).all(|(wanted, found)| found.is_none() || found == wanted);
+            assert!(
+                same && wanted.len() == found.len(),
+                "seed {seed}, step {step}: {}",
+                named.name
+            );
+        }
+        old.tick();
+        new.tick();
+    }
+}
+
+/// What the writers rely on, in a module that has no loop.
+fn assert_writable(module: &Module, seed: u64) {
+    let graph = &module.graph;
+    let mut used: Vec<Net> = module.outputs().map(|port| port.net).collect();
+    used.extend(module.instances.values().flat_map(|instance| &instance.inputs));
+    for (net, cell) in module.cells.values() {
+        assert!(!matches!(cell, Cell::Wire(_)), "seed {seed}: a wire is left");
+        assert!(std::ptr::eq(module.cell(*net).unwrap(), cell));
+        cell.for_each_input(|input| used.push(input));
+    }
+    let is_memory = |net: &Net| matches!(module.cell(*net), Some(Cell::Memory(_)));
+    assert!(!used.iter().any(is_memory), "seed {seed}");
+    let cone = graph.cone(used, |_| true);
+    for net in graph.nets() {
+        let (operator, operands) = graph.view(net);
+        if cone.binary_search(&net).is_ok() {
+            assert!(!matches!(module.cell(net), Some(Cell::Dropped)), "seed {seed}");
+            assert_eq!(operands.iter().any(is_memory), operator == Operator::Read, "seed {seed}");
+        } else {
+            let may_be_unused = matches!(
+                module.cell(net),
+                Some(Cell::Input | Cell::InstanceOutput { .. } | Cell::Dropped)
+            );
+            assert!(operator.is_wiring() || may_be_unused, "seed {seed}: {operator:?} is dead");
+        }
+    }
+}
+
+#[test]
+fn optimising_keeps_behaviour_and_names() {
+    for seed in seeds(300) {
+        let mut random = Random::new(seed);
+        let mut raw = hierarchy(&mut random, 1);
+        if seed % 4 == 0 {
+            raw.modules.values_mut().for_each(Module::drop_start_values);
+        }
+        let once = optimised(raw.clone());
+        assert_writable(top(&once), seed);
+        assert_alike(&raw, &once, &mut random, seed);
+    }
+}
+
+#[test]
+fn flattening_keeps_behaviour() {
+    for seed in seeds(200).step_by(10) {
+        let mut random = Random::new(seed);
+        let raw = hierarchy(&mut random, 3);
+        let source = if seed % 20 == 0 { raw.clone() } else { optimised(raw.clone()) };
+        let flat = optimised(source.flatten(&Limits::default()).unwrap());
+        assert!(flat.modules.len() == 1 && top(&flat).instances.is_empty());
+        assert_writable(top(&flat), seed);
+        assert_alike(&raw, &flat, &mut random, seed);
+    }
+}

@@ -1,0 +1,6 @@
+//! Optimising and flattening keep a netlist's behaviour, and give the shapes that they promise.
+
+mod behaviour;
+mod build;
+mod random;
+mod stepper;
