@@ -4,12 +4,16 @@
 //! cost nothing. Each leaf of the graph is the output of a [`Cell`].
 
 mod cell;
+mod clock;
+mod domain;
 mod flatten;
 mod module;
 mod optimise;
 mod statistics;
 
 pub use cell::{Cell, Check, Instance, InstanceId, Latch, Memory, Register, Reset, ResetOrder};
+pub use clock::{Clock, ClockRoot, Clocks, NetBit};
+pub use domain::{ClockDomain, ClockLoad, RootKind};
 pub use module::{Module, ModuleId, NamedNet, Netlist, Port};
 pub use sigweave_logic::{Comparison, Graph, Leaf, Net, Operator};
 pub use statistics::Statistics;
