@@ -1,6 +1,6 @@
 //! The form that a node is written in: the operator as a designer would spell it, and its guards.
 
-use sigweave_ir::{BinaryOp, Bits, Edge, index_width};
+use sigweave_ir::{AssertionKind, BinaryOp, Bits, Edge, index_width};
 use sigweave_netlist::{Comparison, Graph, Memory, Net, Operator};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +29,45 @@ pub(crate) enum Relation {
     AtMost,
     Greater,
     AtLeast,
+}
+
+impl Binary {
+    /// The operator in Verilog.
+    pub(crate) fn symbol(self) -> &'static str {
+        self.spellings().0
+    }
+
+    /// The type of Yosys's cell.
+    pub(crate) fn cell_type(self) -> &'static str {
+        self.spellings().1
+    }
+
+    fn spellings(self) -> (&'static str, &'static str) {
+        match self {
+            Binary::Plain(op) => match op {
+                BinaryOp::Add => ("+", "$add"),
+                BinaryOp::Sub => ("-", "$sub"),
+                BinaryOp::Mul => ("*", "$mul"),
+                BinaryOp::DivU | BinaryOp::DivS => ("/", "$div"),
+                BinaryOp::ModU | BinaryOp::ModS => ("%", "$mod"),
+                BinaryOp::And => ("&", "$and"),
+                BinaryOp::Or => ("|", "$or"),
+                BinaryOp::Xor => ("^", "$xor"),
+                BinaryOp::Shl => ("<<", "$shl"),
+                BinaryOp::ShrU => (">>", "$shr"),
+                BinaryOp::ShrS => (">>>", "$sshr"),
+            },
+            Binary::Xnor => ("~^", "$xnor"),
+            Binary::Compare { relation, .. } => match relation {
+                Relation::Equal => ("==", "$eq"),
+                Relation::Unequal => ("!=", "$ne"),
+                Relation::Less => ("<", "$lt"),
+                Relation::AtMost => ("<=", "$le"),
+                Relation::Greater => (">", "$gt"),
+                Relation::AtLeast => (">=", "$ge"),
+            },
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -155,4 +194,17 @@ pub(crate) fn can_overrun(graph: &Graph, index: Net, count: u32) -> bool {
 /// How many bits the addresses of a memory's ports have.
 pub(crate) fn address_width(memory: &Memory) -> u32 {
     index_width(memory.words).max(1)
+}
+
+pub(crate) fn keyword(kind: AssertionKind) -> &'static str {
+    match kind {
+        AssertionKind::Assert => "assert",
+        AssertionKind::Assume => "assume",
+        AssertionKind::Cover => "cover",
+    }
+}
+
+/// The number in an opaque parameter such as `1.5 : f64`.
+pub(crate) fn real(spelling: &str) -> Option<f64> {
+    spelling.split(':').next()?.trim().parse().ok().filter(|real: &f64| real.is_finite())
 }

@@ -8,5 +8,7 @@ mod json;
 mod names;
 mod parallel;
 mod plan;
+mod verilog;
 
 pub use json::write_json;
+pub use verilog::write_verilog;

@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sigweave_ir::{Loc, Name};
+use sigweave_ir::{Direction, Loc, Name};
 use sigweave_netlist::{Cell, InstanceId, Module, ModuleId, NamedNet, Net, Netlist};
 
 pub(crate) type Identifier = Cow<'static, str>;
@@ -95,7 +95,7 @@ pub(crate) struct Names {
     pub(crate) labels: Vec<Label>,
     pub(crate) instances: PrimaryMap<InstanceId, Identifier>,
     pub(crate) checks: Vec<Option<Identifier>>,
-    /// For each net, the first label that is exactly that net.
+    /// For each net, the input or else the first label that is exactly that net.
     own: SecondaryMap<Net, Option<u32>>,
     scope: Scope,
 }
@@ -117,6 +117,10 @@ impl Names {
         let mut seen = FxHashSet::default();
         for (port, name) in module.ports.iter().zip(&interface.ports) {
             seen.insert((port.name, port.net));
+            if port.direction == Direction::Input {
+                // An earlier output may pass this input on.
+                names.own[port.net] = None;
+            }
             names.add(name.clone(), port.net, port.loc);
         }
         for instance in module.instances.values() {
@@ -141,6 +145,10 @@ impl Names {
     /// The position in `labels` of the name that `net` is declared under.
     pub(crate) fn own(&self, net: Net) -> Option<usize> {
         self.own[net].map(|at| at as usize)
+    }
+
+    pub(crate) fn scope(&self) -> &Scope {
+        &self.scope
     }
 
     pub(crate) fn of(&self, net: Net) -> Option<&Identifier> {

@@ -3,7 +3,7 @@
 use std::io;
 
 use bitvec::vec::BitVec;
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 use sigweave_ir::Direction;
 use sigweave_netlist::{Cell, Graph, InstanceId, Module, NamedNet, Net, Netlist};
@@ -58,30 +58,48 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn form(&self, net: Net) -> Option<Form<'a>> {
-        match self.graph.inverted(net) {
-            Some(inverse) if !self.written[inverse.index()] => {
-                Form::of_inverse(self.graph, inverse)
-            }
+        match self.taken_in(net) {
+            Some(inverse) => Form::of_inverse(self.graph, inverse),
             _ => Form::of(self.graph, net),
         }
+    }
+
+    /// How many pins, signals and written nodes read each net. Saturates.
+    pub(crate) fn count_uses(&self) -> SecondaryMap<Net, u8> {
+        let mut uses: SecondaryMap<Net, u8> = SecondaryMap::with_capacity(self.graph.size());
+        let mut count = |net: Net| uses[net] = uses[net].saturating_add(1);
+        for_each_root(self.module, &mut count);
+        for net in self.written.iter_ones().map(Net::new) {
+            self.graph
+                .operands(self.taken_in(net).unwrap_or(net))
+                .iter()
+                .copied()
+                .for_each(&mut count);
+        }
+        uses
+    }
+
+    /// The operand of an inversion whose form takes that operand in.
+    fn taken_in(&self, net: Net) -> Option<Net> {
+        self.graph.inverted(net).filter(|inverse| !self.written[inverse.index()])
     }
 
     pub(crate) fn reads(&self, memory: Net) -> &[[Net; 2]] {
         self.reads.get(&memory).map_or(&[], Vec::as_slice)
     }
 
-    /// For each port of an instance's module, its direction and the net on it, if there is one.
+    /// For each port of an instance's module, the net on it, if there is one.
     pub(crate) fn connections(
         &self,
         netlist: &'a Netlist,
         id: InstanceId,
-    ) -> impl Iterator<Item = (Direction, Option<Net>)> {
+    ) -> impl Iterator<Item = Option<Net>> {
         let instance = &self.module.instances[id];
         let mut inputs = instance.inputs.iter().copied();
         let mut outputs = (0..).map(move |at| self.instance_outputs.get(&(id, at)).copied());
         netlist.modules[instance.module].ports.iter().map(move |port| match port.direction {
-            Direction::Input => (port.direction, inputs.next()),
-            Direction::Output => (port.direction, outputs.next().flatten()),
+            Direction::Input => inputs.next(),
+            Direction::Output => outputs.next().flatten(),
         })
     }
 }

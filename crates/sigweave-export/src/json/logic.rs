@@ -8,7 +8,7 @@ use sigweave_netlist::{Graph, Net};
 use super::Writer;
 use super::text::Run;
 use super::text::Value::Integer;
-use crate::form::{Binary, DivisorGuards, Form, Level, Relation, Unary};
+use crate::form::{Binary, DivisorGuards, Form, Level, Unary};
 
 impl Writer<'_> {
     pub(super) fn logic(&mut self, net: Net, form: Form) {
@@ -114,7 +114,7 @@ impl Writer<'_> {
             _ => y,
         };
         let (a, b) = (self.unpadded(a, signed[0]), self.unpadded(b, signed[1]));
-        self.binary(cell_type(op), signed, &[a], &[b], result);
+        self.binary(op.cell_type(), signed, &[a], &[b], result);
     }
 
     /// Drives `y` where the divisor needs a guard, and gives the bits for the operator's own result.
@@ -161,33 +161,6 @@ impl Writer<'_> {
         }
         let distance = [Run::Fill(b'0', stride.trailing_zeros()), self.unpadded(index, false)];
         self.binary("$shr", [false; 2], &padded, &distance, y);
-    }
-}
-
-fn cell_type(op: Binary) -> &'static str {
-    match op {
-        Binary::Plain(op) => match op {
-            BinaryOp::Add => "$add",
-            BinaryOp::Sub => "$sub",
-            BinaryOp::Mul => "$mul",
-            BinaryOp::DivU | BinaryOp::DivS => "$div",
-            BinaryOp::ModU | BinaryOp::ModS => "$mod",
-            BinaryOp::And => "$and",
-            BinaryOp::Or => "$or",
-            BinaryOp::Xor => "$xor",
-            BinaryOp::Shl => "$shl",
-            BinaryOp::ShrU => "$shr",
-            BinaryOp::ShrS => "$sshr",
-        },
-        Binary::Xnor => "$xnor",
-        Binary::Compare { relation, .. } => match relation {
-            Relation::Equal => "$eq",
-            Relation::Unequal => "$ne",
-            Relation::Less => "$lt",
-            Relation::AtMost => "$le",
-            Relation::Greater => "$gt",
-            Relation::AtLeast => "$ge",
-        },
     }
 }
 

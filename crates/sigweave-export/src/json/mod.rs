@@ -10,11 +10,11 @@ use std::io::{self, Write};
 use bitvec::vec::BitVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::Direction::Input;
-use sigweave_ir::{AssertionKind, Bits, ParamExpr};
+use sigweave_ir::{Bits, ParamExpr};
 use sigweave_netlist::{Cell, Check, Graph, InstanceId, ModuleId, Net, Netlist};
 
 use self::text::{Pin, Run, Text, Value, digit};
-use crate::form::Level;
+use crate::form::{Level, keyword, real};
 use crate::names::{Interfaces, Label, interfaces, legalise};
 use crate::parallel::write_modules;
 use crate::plan::Plan;
@@ -108,7 +108,12 @@ impl<'a> Writer<'a> {
         self.text.name(&interface.name);
         self.text.raw(",\"parameters\":{");
         for parameter in &instance.parameters {
+            let number;
             let value = match &parameter.value {
+                Some(ParamExpr::Opaque(text)) if let Some(real) = real(text) => {
+                    number = format!("{real:?}");
+                    Value::Text(&number)
+                }
                 Some(ParamExpr::Integer(bits)) => Value::Bits(bits),
                 Some(ParamExpr::Text(text) | ParamExpr::Opaque(text)) => Value::Text(text),
                 _ => continue,
@@ -120,7 +125,7 @@ impl<'a> Writer<'a> {
         // Viewers expect every port, so an unused output gets bits of its own.
         let connections = plan.connections(self.netlist, id).zip(&child.ports);
         let runs: Vec<[Run; 1]> = connections
-            .map(|((_, net), port)| match net {
+            .map(|(net, port)| match net {
                 Some(net) => [self.whole(net)],
                 None => [self.text.fresh(child.graph.width(port.net))],
             })
@@ -132,15 +137,10 @@ impl<'a> Writer<'a> {
     }
 
     fn check(&mut self, check: &Check, name: Option<&str>) {
-        let flavor = match check.kind {
-            AssertionKind::Assert => "assert",
-            AssertionKind::Assume => "assume",
-            AssertionKind::Cover => "cover",
-        };
         let clock = check.clock.map(|(clock, edge)| Level::of_clock(self.graph, clock, edge));
         let polarity = clock.map_or(Bits::zero(0), |clock| Bits::from_bool(clock.high));
         let parameters = [
-            ("FLAVOR", Value::Text(flavor)),
+            ("FLAVOR", Value::Text(keyword(check.kind))),
             ("FORMAT", Value::Text("")),
             ("ARGS_WIDTH", Value::Integer(0)),
             ("PRIORITY", Value::Integer(0)),

@@ -1,0 +1,59 @@
+//! Finds the clocks and controls that the design makes itself, which an event simulator can race.
+//!
+//! In the netlist, logic settles before any edge is seen. In Verilog a divided clock may rise before
+//! the data does, and a gate may glitch. So such a signal goes through a copy that waits for `#0`:
+//! until all logic has settled, but not until the non-blocking assignments of the same edge.
+
+use rustc_hash::FxHashSet;
+use sigweave_netlist::{Cell, ModuleId, Net, Netlist};
+
+use crate::plan::sources;
+
+pub(super) const SETTLE: &str = "`SIGWEAVE_SETTLE ";
+pub(super) const AFTER_START: &str = "`SIGWEAVE_AFTER_START ";
+
+pub(super) const MACROS: &str = "
+// For event simulators: wait until logic has settled, and take no start value for a clock edge.
+`ifdef SYNTHESIS
+  `define SIGWEAVE_SETTLE
+  `define SIGWEAVE_AFTER_START
+`elsif VERILATOR
+  `define SIGWEAVE_SETTLE
+  `define SIGWEAVE_AFTER_START
+`else
+  `define SIGWEAVE_SETTLE #0
+  `define SIGWEAVE_AFTER_START if ($realtime > 0)
+`endif
+";
+
+/// The inputs that some instance drives with more than the inputs of a top.
+pub(super) struct Derived<'a> {
+    netlist: &'a Netlist,
+    inputs: FxHashSet<(ModuleId, Net)>,
+}
+
+impl<'a> Derived<'a> {
+    pub(super) fn new(netlist: &'a Netlist) -> Derived<'a> {
+        let mut derived = Derived { netlist, inputs: FxHashSet::default() };
+        for (parent, module) in netlist.modules.iter().rev() {
+            for instance in module.instances.values() {
+                for (port, &net) in netlist.modules[instance.module].inputs().zip(&instance.inputs)
+                {
+                    if derived.holds(parent, net) {
+                        derived.inputs.insert((instance.module, port.net));
+                    }
+                }
+            }
+        }
+        derived
+    }
+
+    /// Whether `net` is more than constants and inputs of a top.
+    pub(super) fn holds(&self, id: ModuleId, net: Net) -> bool {
+        let module = &self.netlist.modules[id];
+        sources(&module.graph, &net).any(|source| match module.cell(source) {
+            Some(Cell::Input) => self.inputs.contains(&(id, source)),
+            _ => !module.graph.is_constant(source),
+        })
+    }
+}
