@@ -1,0 +1,215 @@
+//! The code that a unit is compiled to. All its instances share it, each with a frame of its own.
+//!
+//! Places count from the start of the frame, and a module's frame holds those of its instances.
+
+use sigweave_ir::{Bits, Diagnostic, IntegerFormat, Loc, Name, ReadMem, Type};
+
+use crate::compute::Compute;
+use crate::words::{Layout, Slot, Span};
+
+/// A reference as a value: the bits that are left of it after clipping, anywhere in memory.
+#[derive(Clone, Copy)]
+pub(super) struct Reference {
+    pub span: Span,
+    /// Whether no other task can see the bits, as with a local variable.
+    pub private: bool,
+}
+
+impl Reference {
+    pub(super) const WIDTH: u32 = 128;
+
+    pub(super) fn load(memory: &[u64], word: u32) -> Reference {
+        let (start, rest) = (memory[word as usize], memory[word as usize + 1]);
+        Reference { span: Span { start, width: rest as u32 }, private: rest >> 32 != 0 }
+    }
+
+    pub(super) fn store(self, memory: &mut [u64], word: u32) {
+        memory[word as usize] = self.span.start;
+        memory[word as usize + 1] = u64::from(self.span.width) | u64::from(self.private) << 32;
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// The task is known to wake on these bits, or has no need to.
+    Plain,
+    /// From now on the task wakes on those of the bits that it has not written in this run.
+    Tracked,
+    /// The bits as they were before this run: what a probe outside the process gives.
+    Before,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Timing {
+    Blocking,
+    NonBlocking,
+    /// A time is two words: femtoseconds, and whether it makes a drive blocking.
+    After(u32),
+}
+
+pub(super) enum Instruction {
+    Compute(Compute),
+    Address {
+        to: u32,
+        span: Span,
+        private: bool,
+    },
+    Global {
+        to: u32,
+        unit: u32,
+    },
+    /// Narrows a reference to `width` bits from `index * stride` up.
+    Project {
+        to: u32,
+        from: u32,
+        index: Slot,
+        stride: u32,
+        width: u32,
+    },
+    Load {
+        to: Slot,
+        reference: u32,
+        reading: Reading,
+    },
+    /// Writes at once, and wakes the readers.
+    Publish {
+        to: u64,
+        from: Span,
+    },
+    Drive {
+        reference: u32,
+        value: u32,
+        mask: Option<u32>,
+        timing: Timing,
+    },
+    Jump(u32),
+    JumpUnless {
+        condition: u32,
+        to: u32,
+    },
+    Call(Box<Call>),
+    Return(Box<[Slot]>),
+    Wait(Box<Wait>),
+    Halt,
+    Unreachable,
+    Service(Box<Service>),
+}
+
+pub(super) struct Call {
+    pub unit: u32,
+    pub arguments: Vec<Slot>,
+    pub results: Vec<Slot>,
+    pub loc: Loc,
+}
+
+/// The task goes on with the next instruction.
+#[derive(Default)]
+pub(super) struct Wait {
+    /// References to what it waits for a change of.
+    pub observed: Vec<u32>,
+    pub delay: Option<u32>,
+}
+
+/// What needs more than bits. A text is the number of a string.
+pub(super) enum Service {
+    Now { to: Slot },
+    Text { to: Slot, text: Text },
+    Print(Slot),
+    Finish { success: bool },
+    Violation(Diagnostic),
+    ReadMem { to: Slot, how: ReadMem, ty: Type, operands: Vec<Slot>, loc: Loc },
+}
+
+pub(super) enum Text {
+    Literal(Name),
+    Integer(Slot, IntegerFormat),
+    Character(Slot),
+    Bytes(Slot),
+    Join(Vec<Slot>),
+    InstancePath,
+}
+
+/// When a task runs. The order is that in which they begin at start-up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(super) enum Role {
+    /// Computes a value, whenever something that it reads changes.
+    Logic,
+    /// Gives a signal or a register its start value.
+    Start,
+    /// A continuous drive, which runs as logic does.
+    Continuous,
+    /// A process that waits for no signal.
+    Initial,
+    /// Runs as logic does, but may leave bits as they are.
+    Level,
+    /// The asynchronous controls of a process, as levels.
+    Controls,
+    /// A process that waits for signals, and runs once they have settled.
+    Triggered,
+    Final,
+}
+
+impl Role {
+    pub(super) fn settles(self) -> bool {
+        matches!(self, Role::Logic | Role::Continuous | Role::Level | Role::Controls)
+    }
+}
+
+/// The unit of scheduling.
+pub(super) struct Task {
+    pub role: Role,
+    pub entry: u32,
+    /// Whether its drives take the physical time that they ask for.
+    pub timed: bool,
+    /// Whether it may come to its wait before it has done its work, as `always @(a)` does.
+    pub waits_first: bool,
+    /// For [`Role::Controls`], the bits that hold the controls' samples from before the wait.
+    pub samples: Vec<u64>,
+    /// What it is known to read and write before it runs.
+    pub reads: Vec<Span>,
+    pub writes: Vec<Span>,
+    pub loc: Loc,
+}
+
+pub(super) struct Child {
+    pub name: Name,
+    pub unit: u32,
+    pub frame: u32,
+}
+
+pub(super) struct Named {
+    pub name: Name,
+    pub slot: Slot,
+    pub loc: Loc,
+}
+
+/// A compiled unit. The code of anything but a module starts at its first instruction.
+#[derive(Default)]
+pub(super) struct Code {
+    pub instructions: Vec<Instruction>,
+    pub layout: Layout,
+    pub inputs: Vec<Slot>,
+    pub outputs: Vec<Slot>,
+    /// For each input, whether it is a reference that the module or an instance in it drives.
+    pub drives_input: Vec<bool>,
+    pub tasks: Vec<Task>,
+    pub children: Vec<Child>,
+    pub signals: Vec<Named>,
+    /// Tasks and instances, with those of all instances inside.
+    pub flat_size: u64,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// How many bits hold a value of this type.
+pub(super) fn storage_width(ty: Type) -> u32 {
+    match ty.kind() {
+        _ if ty.is_hardware() => ty.width(),
+        sigweave_ir::TypeKind::Ref(_) => Reference::WIDTH,
+        sigweave_ir::TypeKind::Time => 128,
+        _ => 64,
+    }
+}
+
+pub(super) fn time_bits(time: sigweave_ir::Time) -> Bits {
+    Bits::from_words(128, [time.femtoseconds, time.is_blocking().into()])
+}

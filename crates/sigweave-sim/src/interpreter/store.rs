@@ -1,0 +1,94 @@
+//! The values of a simulation, and the writes of the run in progress.
+
+use crate::wakes::Wakes;
+use crate::words::Patch;
+
+pub(super) struct Store {
+    /// The instances' frames, and after them those of calls, which are private.
+    pub memory: Vec<u64>,
+    pub wakes: Wakes,
+    /// For each shared word, the bits that the run in progress has written.
+    written: Vec<u64>,
+    /// The words that it has written, as they were.
+    undo: Vec<(u32, u64)>,
+    /// Its non-blocking writes.
+    pub deferred: Vec<Patch>,
+}
+
+impl Store {
+    pub(super) fn new(memory: Vec<u64>, tasks: usize) -> Store {
+        Store {
+            wakes: Wakes::new(memory.len(), tasks),
+            written: vec![0; memory.len()],
+            memory,
+            undo: Vec::new(),
+            deferred: Vec::new(),
+        }
+    }
+
+    pub(super) fn is_shared(&self, word: u32) -> bool {
+        (word as usize) < self.written.len()
+    }
+
+    /// Writes for all to see.
+    pub(super) fn publish(&mut self, patch: Patch) {
+        let changed = patch.apply(&mut self.memory);
+        self.wakes.announce(patch.word, changed);
+    }
+
+    /// Writes for the run in progress to see.
+    pub(super) fn write(&mut self, patch: Patch) {
+        let word = patch.word as usize;
+        if patch.mask != 0 && self.written[word] == 0 {
+            self.undo.push((patch.word, self.memory[word]));
+        }
+        self.written[word] |= patch.mask;
+        patch.apply(&mut self.memory);
+    }
+
+    /// Those bits of `mask` that the run in progress has not written.
+    pub(super) fn unwritten(&self, word: u32, mask: u64) -> u64 {
+        mask & !self.written[word as usize]
+    }
+
+    /// Runs `read` on the memory as it was before the run in progress.
+    pub(super) fn as_before(&mut self, read: impl FnOnce(&mut [u64])) {
+        let swap = |store: &mut Store| {
+            for (word, other) in &mut store.undo {
+                std::mem::swap(&mut store.memory[*word as usize], other);
+            }
+        };
+        swap(self);
+        read(&mut self.memory);
+        swap(self);
+    }
+
+    /// Ends a run by taking its writes back, and adds them to `writes` in the order to commit them.
+    pub(super) fn withdraw(&mut self, writes: &mut Vec<Patch>) {
+        for (word, old) in self.undo.drain(..) {
+            let mask = std::mem::take(&mut self.written[word as usize]);
+            let bits = std::mem::replace(&mut self.memory[word as usize], old);
+            writes.push(Patch { word, mask, bits: bits & mask });
+        }
+        writes.append(&mut self.deferred);
+    }
+
+    pub(super) fn write_deferred(&mut self) {
+        for index in 0..self.deferred.len() {
+            self.write(self.deferred[index]);
+        }
+        self.deferred.clear();
+    }
+
+    /// Ends a run by letting its writes stand. `changed` is told what would take each change back.
+    pub(super) fn release(&mut self, mut changed: impl FnMut(Patch)) {
+        while let Some((word, old)) = self.undo.pop() {
+            self.written[word as usize] = 0;
+            let mask = old ^ self.memory[word as usize];
+            if mask != 0 {
+                self.wakes.announce(word, mask);
+                changed(Patch { word, mask, bits: old });
+            }
+        }
+    }
+}
