@@ -75,6 +75,11 @@ impl Graph {
             let addend = self.constant(subtrahend.negate());
             return Some(self.binary(Add, a, addend));
         }
+        if let (Operator::Binary(Sub), &[minuend, x]) = self.view(b)
+            && let Some(distance) = self.fold(Operator::Binary(Sub), self.width(a), &[a, minuend])
+        {
+            return Some(self.binary(Add, x, distance));
+        }
         // Taking from all ones borrows nothing. Indices into ascending arrays look like this.
         let significant = self.significant_width(b);
         let covered = self.as_constant(a)?.slice(0, significant).is_ones();

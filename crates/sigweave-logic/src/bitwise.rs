@@ -105,6 +105,13 @@ impl Graph {
             return contradicts
                 .then(|| if op == And { self.zero(width) } else { self.ones(width) });
         }
+        // a | (!a & y) is a | y, and so is its dual.
+        if let Some((_, other)) =
+            [(x, y), (y, x)].into_iter().find(|&(x, _)| self.are_inverse(a, x))
+            && !matches!(self.operator(other), Operator::Binary(And | Or))
+        {
+            return Some(self.binary(op, a, other));
+        }
         // (x & y) | (x & !y) is x, and so is its dual.
         let (Operator::Binary(twin), &[p, q]) = self.view(a) else { return None };
         let pairings = [(x, y, p, q), (x, y, q, p), (y, x, p, q), (y, x, q, p)];

@@ -1,5 +1,6 @@
 //! Comparisons.
 
+use sigweave_ir::BinaryOp::Sub;
 use sigweave_ir::{Bits, Predicate};
 use smallvec::SmallVec;
 
@@ -21,7 +22,7 @@ impl Graph {
             .or_else(|| match comparison {
                 Equal => self.simplify_equality(a, b),
                 LessUnsigned => self.simplify_less(a, b),
-                LessSigned => None,
+                LessSigned => self.simplify_sign_test(a, b),
             })
             .or_else(|| self.through_constant_choice(operator, 1, a, b))
             .unwrap_or_else(|| self.intern(operator, 1, &[a, b]))
@@ -75,12 +76,30 @@ impl Graph {
         if inverted { self.not(holds) } else { holds }
     }
 
-    /// Drops high bits that are zero on both sides, which also makes the comparison unsigned.
+    /// Drops high bits that are zero on both sides, which also makes the comparison unsigned, or
+    /// that repeat the sign on both sides, which keeps both orders.
     fn compare_narrower(&mut self, comparison: Comparison, a: Net, b: Net) -> Option<Net> {
-        let width = self.significant_width(a).max(self.significant_width(b));
+        let (comparison, width) = match self.significant_width(a).max(self.significant_width(b)) {
+            all if all == self.width(a) => {
+                (comparison, self.signed_width(a).max(self.signed_width(b)))
+            }
+            fewer => (if comparison == Equal { Equal } else { LessUnsigned }, fewer),
+        };
         (width < self.width(a)).then(|| {
             let (a, b) = (self.slice(a, 0, width), self.slice(b, 0, width));
-            self.compare(if comparison == Equal { Equal } else { LessUnsigned }, a, b)
+            self.compare(comparison, a, b)
+        })
+    }
+
+    /// `a < 0` and `-1 < b` only look at the sign.
+    fn simplify_sign_test(&mut self, a: Net, b: Net) -> Option<Net> {
+        let top = self.width(a) - 1;
+        if self.is_zero(b) {
+            return Some(self.bit(a, top));
+        }
+        self.is_ones(a).then(|| {
+            let negative = self.bit(b, top);
+            self.not(negative)
         })
     }
 
@@ -92,12 +111,25 @@ impl Graph {
             return Some(Net::FALSE);
         }
         self.as_constant(b)?;
-        if let Some(inverse) = self.inverted(a) {
-            let b = self.not(b);
-            return Some(self.equal(inverse, b));
+        if let Some((unknown, solution)) = self.solve(a, b) {
+            return Some(self.equal(unknown, solution));
         }
         self.parts(&a).iter().any(|&part| self.is_constant(part)).then_some(())?;
         self.equal_in_variable_parts(a, b)
+    }
+
+    /// Where `a` is a reversible step from some `x`, gives `x` and the `x` that makes `a` the constant `b`.
+    fn solve(&mut self, a: Net, b: Net) -> Option<(Net, Net)> {
+        match self.view(a) {
+            (Operator::Not, &[x]) => Some((x, self.not(b))),
+            // Only over what is not undone in turn, so that a long chain is no deep recursion.
+            (Operator::Binary(Sub), &[k, x])
+                if self.is_constant(k) && self.inverted(x).is_none() =>
+            {
+                Some((x, self.binary(Sub, k, b)))
+            }
+            _ => None,
+        }
     }
 
     /// Decides the constant parts of the concatenation `a` against the constant `b` right away.

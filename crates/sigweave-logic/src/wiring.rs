@@ -151,6 +151,27 @@ impl Graph {
         self.width(net) - top.map_or(0, |bits| bits.width() - bits.significant_width())
     }
 
+    /// How many low bits of `net` give all of it when their sign is extended. It is at least one.
+    pub fn signed_width(&self, net: Net) -> u32 {
+        let parts = self.parts(&net);
+        let top = parts[parts.len() - 1];
+        if let Some(bits) = self.as_constant(top) {
+            let varying = if bits.is_negative() { &bits.not() } else { bits };
+            return self.width(net) - bits.width() + varying.significant_width() + 1;
+        }
+        let copies = parts.iter().rev().take_while(|&&part| part == top && self.width(top) == 1);
+        let copies = copies.count();
+        let extends = |below: &Net| {
+            let Run { source, low, width } = self.run(*below);
+            (source, low + width - 1) == self.sliced(top)
+        };
+        match parts[..parts.len() - copies].last() {
+            _ if copies == 0 => self.width(net),
+            Some(below) if extends(below) => self.width(net) - copies as u32,
+            _ => self.width(net) - copies as u32 + 1,
+        }
+    }
+
     /// How many low bits of `net` are plainly zero.
     pub fn trailing_zeros(&self, net: Net) -> u32 {
         self.as_constant(self.parts(&net)[0]).map_or(0, Bits::trailing_zeros)

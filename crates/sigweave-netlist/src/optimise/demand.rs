@@ -4,13 +4,10 @@ use std::ops::Range;
 
 use cranelift_entity::EntityRef;
 use sigweave_logic::{Net, Operator};
-use smallvec::SmallVec;
 
 use super::flow::Flow;
+use super::runs::{Runs, runs_in};
 use crate::{Cell, Module};
-
-/// Runs of bits, lowest first, with gaps between them.
-pub(super) type Runs = SmallVec<[Range<u32>; 2]>;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -58,14 +55,7 @@ impl Demand {
 
     fn runs_within(&self, net: Net, bits: Range<u32>, needed: bool) -> Runs {
         let mask = &self.words[self.entries[net.index()].first_word as usize..];
-        let mut runs = Runs::new();
-        let mut at = bits.start;
-        while at < bits.end {
-            let start = next_bit(mask, at..bits.end, needed);
-            at = next_bit(mask, start..bits.end, !needed);
-            runs.extend((start < at).then_some(start..at));
-        }
-        runs
+        runs_in(mask, bits, needed)
     }
 
     fn need_all(&mut self, module: &Module, net: Net) {
@@ -138,19 +128,6 @@ impl Demand {
             cell.for_each_control_input(|net| self.need_all(module, net));
         }
     }
-}
-
-/// The first of `bits` that has `value` in `mask`, or their end.
-fn next_bit(mask: &[u64], bits: Range<u32>, value: bool) -> u32 {
-    let mut at = bits.start;
-    while at < bits.end {
-        let word = mask[at as usize / 64];
-        match (if value { word } else { !word }) >> (at % 64) {
-            0 => at = (at / 64 + 1) * 64,
-            found => return bits.end.min(at + found.trailing_zeros()),
-        }
-    }
-    bits.end
 }
 
 fn set_bits(mask: &mut [u64], bits: Range<u32>) {

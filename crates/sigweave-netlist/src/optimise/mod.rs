@@ -4,17 +4,23 @@
 //! that they replace, so what is unchanged costs no hashing, and a name is right whichever of the
 //! two it holds. Only the last sweep removes anything.
 
+mod arrays;
 mod components;
+mod controls;
 mod demand;
 mod flow;
+mod known;
+mod mirror;
 mod narrow;
 mod reads;
 mod replacements;
+mod runs;
+mod state;
 mod sweep;
+mod uses;
 mod wires;
 
 use crate::Module;
-use demand::Demand;
 use wires::Grain;
 
 /// One simplification can uncover the next, as along a pipeline of constant registers. The bound
@@ -33,12 +39,17 @@ impl Module {
         let mut has_wires = wires::resolve(self, Grain::Wiring);
         reads::make_ports(self);
         has_wires = has_wires && wires::resolve(self, Grain::Cells);
+        arrays::run(self);
+        let mut settled = 0;
         for _ in 0..MOST_ROUNDS {
-            has_wires = has_wires && wires::resolve(self, Grain::Cells);
-            let demand = Demand::of(self);
-            if !narrow::run(self, &demand) {
+            let size = self.graph.size();
+            let state = state::run(self);
+            has_wires = (has_wires || state.made_wires) && wires::resolve(self, Grain::Cells);
+            let changed = arrays::simplify_writes(self) | narrow::run(self, settled);
+            if !changed && !state.changed {
                 break;
             }
+            settled = size;
         }
         sweep::run(self);
     }

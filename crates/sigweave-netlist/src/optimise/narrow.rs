@@ -2,60 +2,41 @@
 
 use std::ops::Range;
 
+use cranelift_entity::EntityRef;
 use sigweave_ir::Bits;
 use sigweave_logic::{Graph, Net};
-use smallvec::SmallVec;
 
-use super::demand::{Demand, Runs};
+use super::arrays::constant_word;
+use super::demand::Demand;
 use super::flow::Flow;
+use super::known::simplify;
 use super::replacements::{Replacements, rewrite};
+use super::runs::{Runs, gather, gather_bits, scatter, total};
 use crate::{Cell, Module};
 
-pub(super) fn run(module: &mut Module, demand: &Demand) -> bool {
-    rewrite(module, demand, |module, replacements, net| {
-        let width = module.graph.width(net);
-        if demand.count(net) == width {
-            return None;
-        }
-        let runs = demand.runs(net, width);
-        match module.graph.as_leaf(net) {
-            Some(_) => {
-                let narrow = narrow_cell(module, net, &runs)?;
-                Some(scatter(&mut module.graph, narrow, &runs, net))
+/// Nodes before `settled` have been simplified in an earlier round.
+pub(super) fn run(module: &mut Module, settled: usize) -> bool {
+    let demand = Demand::of(module);
+    rewrite(
+        module,
+        |net| demand.count(net) > 0,
+        |module, replacements, net| {
+            let width = module.graph.width(net);
+            let runs = (demand.count(net) < width).then(|| demand.runs(net, width));
+            if module.graph.as_leaf(net).is_some() {
+                let narrow = narrow_cell(module, net, runs.as_ref()?)?;
+                return Some(scatter(&mut module.graph, narrow, &runs?, net));
             }
-            None => narrow_logic(&mut module.graph, replacements, net, runs),
-        }
-    })
-}
-
-/// The `runs` of `net`, side by side.
-pub(super) fn gather(graph: &mut Graph, net: Net, runs: &[Range<u32>]) -> Net {
-    let parts: SmallVec<[Net; 8]> =
-        runs.iter().map(|run| graph.slice(net, run.start, run.len() as u32)).collect();
-    graph.concat(parts)
-}
-
-/// `background` with the bits of `narrow` spread over its `runs`.
-pub(super) fn scatter(graph: &mut Graph, narrow: Net, runs: &[Range<u32>], background: Net) -> Net {
-    let mut parts: SmallVec<[Net; 8]> = SmallVec::new();
-    let (mut end, mut taken) = (0, 0);
-    for run in runs {
-        parts.push(graph.slice(background, end, run.start - end));
-        parts.push(graph.slice(narrow, taken, run.len() as u32));
-        (end, taken) = (run.end, taken + run.len() as u32);
-    }
-    parts.push(graph.slice(background, end, graph.width(background) - end));
-    graph.concat(parts)
-}
-
-fn gather_bits(bits: &Bits, runs: &[Range<u32>]) -> Bits {
-    let parts: Vec<Bits> =
-        runs.iter().map(|run| bits.slice(run.start.into(), run.len() as u32)).collect();
-    Bits::concat(parts.iter())
-}
-
-fn total(runs: &[Range<u32>]) -> u32 {
-    runs.iter().map(|run| run.len() as u32).sum()
+            if let Some(word) = constant_word(module, replacements, net) {
+                return Some(word);
+            }
+            let graph = &mut module.graph;
+            runs.and_then(|runs| narrow_logic(graph, replacements, net, runs)).or_else(|| {
+                let new = replacements.rebuild(graph, net);
+                Some(if new.index() < settled { new } else { simplify(graph, new) })
+            })
+        },
+    )
 }
 
 fn narrow_logic(
@@ -82,6 +63,7 @@ fn narrow_logic(
         }
     }
     let narrow = graph.apply(operator, total(&runs), &operands);
+    let narrow = simplify(graph, narrow);
     Some(scatter(graph, narrow, &runs, net))
 }
 

@@ -6,7 +6,7 @@ use sigweave_ir::index_width;
 use sigweave_logic::{Graph, Net, Operator};
 
 use super::replacements::{Operands, Replacements};
-use super::sweep::reachable;
+use super::uses::Uses;
 use crate::{Cell, Module};
 
 /// Neighbouring bits of a memory, which have not been read yet.
@@ -98,15 +98,15 @@ pub(super) fn make_ports(module: &mut Module) {
     if windows.is_empty() {
         return;
     }
-    let live = reachable(module);
+    let live = Uses::of(module);
     let replacements = Replacements::new(module);
     let mut reader = Reader { windows, values: FxHashMap::default(), replacements };
-    for net in module.graph.nets().filter(|&net| live[net]) {
+    for net in module.graph.nets().filter(|&net| live.is_live(net)) {
         reader.visit(&mut module.graph, net);
     }
     module.map_roots(|graph, net| reader.value(graph, net));
     let Module { graph, cells, names, .. } = module;
-    for (_, cell) in cells.values_mut().filter(|(net, _)| live[*net]) {
+    for (_, cell) in cells.values_mut().filter(|(net, _)| live.is_live(*net)) {
         cell.map_inputs(|net| reader.value(graph, net));
     }
     names.iter_mut().for_each(|named| named.net = reader.replacements.get(graph, named.net));

@@ -1,10 +1,11 @@
 //! One pass over the live logic, operands first, that puts other nets in the place of some.
 
 use cranelift_entity::EntityRef;
-use sigweave_logic::{Graph, Net, Operator};
+use rustc_hash::FxHashMap;
+use sigweave_logic::{Graph, Net};
 use smallvec::SmallVec;
 
-use super::demand::Demand;
+use super::uses::Uses;
 use crate::Module;
 
 pub(super) type Operands = SmallVec<[Net; 4]>;
@@ -25,13 +26,13 @@ impl Replacements {
         self.nets[old.index()] = Some(new);
     }
 
-    /// What stands for `net` now. Nets that this pass has made stand for themselves.
+    /// What stands for `net` now. Cells that this pass has made stand for themselves.
     pub(super) fn get(&mut self, graph: &mut Graph, net: Net) -> Net {
         match self.nets.get(net.index()) {
             Some(&Some(new)) => new,
-            Some(None) if self.changed && graph.operator(net).is_wiring() => {
+            _ if self.changed && graph.operator(net).is_wiring() => {
                 let new = self.rebuild(graph, net);
-                self.nets[net.index()] = Some(new);
+                self.nets.get_mut(net.index()).into_iter().for_each(|slot| *slot = Some(new));
                 new
             }
             _ => net,
@@ -46,6 +47,9 @@ impl Replacements {
 
     /// `net` over what stands for its operands.
     pub(super) fn rebuild(&mut self, graph: &mut Graph, net: Net) -> Net {
+        if !self.changed {
+            return net;
+        }
         let operands = self.operands(graph, net);
         if *operands == *graph.operands(net) {
             return net;
@@ -65,28 +69,32 @@ impl Replacements {
     }
 }
 
-/// Offers each needed leaf and cell to `replace`, and tells whether anything has changed. A node that
+/// Offers each live leaf and cell to `replace`, and tells whether anything has changed. A node that
 /// it passes over is rebuilt on its new operands.
 pub(super) fn rewrite(
     module: &mut Module,
-    demand: &Demand,
+    is_live: impl Fn(Net) -> bool,
     mut replace: impl FnMut(&mut Module, &mut Replacements, Net) -> Option<Net>,
 ) -> bool {
     let mut replacements = Replacements::new(module);
-    for net in module.graph.nets().filter(|&net| demand.count(net) > 0) {
-        let operator = module.graph.operator(net);
-        if operator.is_wiring() {
-            continue;
-        }
-        module.graph.locate(module.graph.loc(net));
-        match replace(module, &mut replacements, net) {
-            Some(new) => replacements.set(net, new),
-            None if replacements.changed && !matches!(operator, Operator::Leaf(_)) => {
-                let new = replacements.rebuild(&mut module.graph, net);
-                replacements.set(net, new);
-            }
-            None => {}
+    for net in module.graph.nets().filter(|&net| is_live(net)) {
+        if !module.graph.operator(net).is_wiring() {
+            module.graph.locate(module.graph.loc(net));
+            let new = replace(module, &mut replacements, net)
+                .unwrap_or_else(|| replacements.rebuild(&mut module.graph, net));
+            replacements.set(net, new);
         }
     }
     replacements.finish(module)
+}
+
+/// Puts the second net of each pair in the place of the first. The second are wiring over leaves,
+/// and any logic that was made since `uses` was counted is taken to be live.
+pub(super) fn substitute(module: &mut Module, uses: &Uses, pairs: &FxHashMap<Net, Net>) -> bool {
+    !pairs.is_empty()
+        && rewrite(
+            module,
+            |net| uses.may_be_live(net),
+            |module, _, net| module.graph.as_leaf(net).and_then(|_| pairs.get(&net).copied()),
+        )
 }

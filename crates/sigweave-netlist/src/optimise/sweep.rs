@@ -1,36 +1,18 @@
 //! Removes the nodes and cells that nothing needs, and the names of what is removed.
 
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap};
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Direction, Loc};
 use sigweave_logic::Net;
 
 use super::replacements::Operands;
+use super::uses::Uses;
 use crate::{Cell, Module};
 
-pub(super) type NetSet = SecondaryMap<Net, bool>;
-
-/// The nets that the roots depend on as words.
-pub(super) fn reachable(module: &Module) -> NetSet {
-    let mut live = NetSet::new();
-    live.resize(module.graph.size());
-    let mut pending: Vec<Net> = module.roots().collect();
-    while let Some(net) = pending.pop() {
-        if !std::mem::replace(&mut live[net], true) {
-            match module.cell(net) {
-                Some(cell) => cell.for_each_input(|input| pending.push(input)),
-                None => pending.extend(module.graph.operands(net)),
-            }
-        }
-    }
-    live
-}
-
 pub(super) fn run(module: &mut Module) {
-    let mut live = reachable(module);
-    for (net, cell) in module.cells.values() {
-        live[*net] |= matches!(cell, Cell::Input | Cell::InstanceOutput { .. });
-    }
+    let mut live = Uses::of(module);
+    let is_pin = |cell: &Cell| matches!(cell, Cell::Input | Cell::InstanceOutput { .. });
+    module.cells.values().filter(|(_, cell)| is_pin(cell)).for_each(|&(net, _)| live.add(net));
     let mut names = std::mem::take(&mut module.names);
     let mut dropped = FxHashMap::default();
     names.retain_mut(|named| {
@@ -41,7 +23,7 @@ pub(super) fn run(module: &mut Module) {
 
     let mut cells = PrimaryMap::new();
     let moved = module.graph.retain(
-        |net| live[net],
+        |net| live.is_live(net),
         |leaf| cells.push(std::mem::replace(&mut module.cells[leaf], (Net::EMPTY, Cell::Dropped))),
     );
     let new = |net: Net| moved[net.index()];
@@ -59,16 +41,16 @@ pub(super) fn run(module: &mut Module) {
 /// A named net with `Dropped` leaves for its dead bits, unless all are dead. Its wiring becomes live.
 fn what_is_left(
     module: &mut Module,
-    live: &mut NetSet,
+    live: &mut Uses,
     dropped: &mut FxHashMap<u32, Net>,
     net: Net,
 ) -> Option<Net> {
     let is_left = |module: &Module, part: Net| {
         let (source, _) = module.graph.sliced(part);
         module.graph.is_constant(part)
-            || live[source] && !matches!(module.cell(source), Some(Cell::Dropped))
+            || live.is_live(source) && !matches!(module.cell(source), Some(Cell::Dropped))
     };
-    if live[net] {
+    if live.is_live(net) {
         return (net != Net::EMPTY).then_some(net);
     }
     let mut parts = Operands::from_slice(module.graph.parts(&net));
@@ -83,7 +65,7 @@ fn what_is_left(
         }
     }
     let net = module.graph.concat(parts);
-    module.graph.parts(&net).iter().for_each(|&part| live[part] = true);
-    live[net] = true;
+    module.graph.parts(&net).iter().for_each(|&part| live.add(part));
+    live.add(net);
     Some(net)
 }

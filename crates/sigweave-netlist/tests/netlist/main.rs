@@ -2,5 +2,8 @@
 
 mod behaviour;
 mod build;
+mod flatten;
 mod random;
+mod scale;
+mod shapes;
 mod stepper;
