@@ -208,3 +208,30 @@ pub(crate) fn keyword(kind: AssertionKind) -> &'static str {
 pub(crate) fn real(spelling: &str) -> Option<f64> {
     spelling.split(':').next()?.trim().parse().ok().filter(|real: &f64| real.is_finite())
 }
+
+/// A run of a word's bits that are written under one enable, which is `bit` of `enable`.
+#[derive(Clone, Copy)]
+pub(crate) struct Lane {
+    pub(crate) enable: Net,
+    pub(crate) bit: u32,
+    pub(crate) low: u32,
+    pub(crate) width: u32,
+}
+
+/// The lanes of a write port's mask, the lowest first.
+pub(crate) fn lanes(graph: &Graph, mask: Net) -> Vec<Lane> {
+    let mut lanes: Vec<Lane> = Vec::new();
+    let bits = graph.parts(&mask).iter().flat_map(|&part| {
+        (0..graph.width(part)).map(move |at| match graph.as_constant(part) {
+            Some(bits) => (Net::from(bits.bit(at)), 0),
+            None => (part, at),
+        })
+    });
+    for (low, (enable, bit)) in (0..).zip(bits) {
+        match lanes.last_mut() {
+            Some(last) if (last.enable, last.bit) == (enable, bit) => last.width += 1,
+            _ => lanes.push(Lane { enable, bit, low, width: 1 }),
+        }
+    }
+    lanes
+}

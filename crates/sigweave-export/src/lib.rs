@@ -3,6 +3,7 @@
 //! A writer chooses forms and does not optimise. The names and the forms are chosen in one place,
 //! so that every format shows the same design.
 
+mod core;
 mod form;
 mod json;
 mod names;
@@ -10,5 +11,6 @@ mod parallel;
 mod plan;
 mod verilog;
 
+pub use self::core::to_core;
 pub use json::write_json;
 pub use verilog::write_verilog;

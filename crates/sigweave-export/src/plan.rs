@@ -88,6 +88,11 @@ impl<'a> Plan<'a> {
         self.reads.get(&memory).map_or(&[], Vec::as_slice)
     }
 
+    /// The net on output number `output` of an instance, if anything uses it.
+    pub(crate) fn instance_output(&self, id: InstanceId, output: u32) -> Option<Net> {
+        self.instance_outputs.get(&(id, output)).copied()
+    }
+
     /// For each port of an instance's module, the net on it, if there is one.
     pub(crate) fn connections(
         &self,
@@ -96,7 +101,7 @@ impl<'a> Plan<'a> {
     ) -> impl Iterator<Item = Option<Net>> {
         let instance = &self.module.instances[id];
         let mut inputs = instance.inputs.iter().copied();
-        let mut outputs = (0..).map(move |at| self.instance_outputs.get(&(id, at)).copied());
+        let mut outputs = (0..).map(move |at| self.instance_output(id, at));
         netlist.modules[instance.module].ports.iter().map(move |port| match port.direction {
             Direction::Input => inputs.next(),
             Direction::Output => outputs.next().flatten(),

@@ -8,7 +8,7 @@ use sigweave_netlist::{Memory, Net};
 use super::Writer;
 use super::text::Value::{Digits, Integer, Text};
 use super::text::{Pin, Run, Value};
-use crate::form::{Level, address_width, can_overrun};
+use crate::form::{Lane, Level, address_width, can_overrun, lanes};
 
 /// An address that is always inside its memory, since CXXRTL aborts on any other.
 #[derive(Clone, Copy)]
@@ -82,17 +82,13 @@ impl Writer<'_> {
     /// Adds an enable for each bit. Bits that share an enable still do, so lanes stay recognisable.
     fn enables(&mut self, mask: Net, valid: Option<Run<'static>>, enables: &mut Vec<Run<'static>>) {
         let Some(valid) = valid else { return enables.push(self.whole(mask)) };
-        let (graph, mut guarded) = (self.graph, FxHashMap::default());
-        for &net in graph.parts(&mask) {
-            for low in 0..graph.width(net) {
-                enables.push(match graph.as_constant(net) {
-                    Some(bits) if bits.bit(low) => valid,
-                    Some(_) => Run::Fill(b'0', 1),
-                    None => *guarded.entry((net, low)).or_insert_with(|| {
-                        self.gate("$and", Run::Net { net, low, width: 1 }, valid)
-                    }),
-                });
-            }
+        for Lane { enable, bit, width, .. } in lanes(self.graph, mask) {
+            let guarded = match enable {
+                Net::TRUE => valid,
+                Net::FALSE => Run::Fill(b'0', 1),
+                net => self.gate("$and", Run::Net { net, low: bit, width: 1 }, valid),
+            };
+            enables.extend(std::iter::repeat_n(guarded, width as usize));
         }
     }
 

@@ -7,7 +7,7 @@ use sigweave_netlist::{Check, Latch, Memory, Net, Register, ResetOrder};
 use super::lexical::{identifier, number, range, select};
 use super::settle::{AFTER_START, SETTLE};
 use super::{Writer, put};
-use crate::form::{Level, keyword};
+use crate::form::{Lane, Level, keyword, lanes};
 
 /// A signal in a sensitivity list.
 struct Trigger {
@@ -191,22 +191,11 @@ impl Writer<'_> {
 
     /// Adds a statement for each lane, which is a run of bits with one enable.
     fn write_port(&mut self, name: &str, memory: &Memory, port: &WritePins<Net>, out: &mut String) {
-        let graph = self.graph;
         let word = format!("{name}[{}]", self.position(port.address, memory.words));
         let inside = self.inside(port.address, memory.words);
-        let enable_bits = |&part: &Net| {
-            (0..graph.width(part)).map(move |at| match graph.as_constant(part) {
-                Some(bits) => (Net::from(bits.bit(at)), 0),
-                None => (part, at),
-            })
-        };
-        let enables: Vec<(Net, u32)> =
-            graph.parts(&port.mask).iter().flat_map(enable_bits).collect();
-        let mut low = 0;
-        for lane in enables.chunk_by(|a, b| a == b) {
-            let ((enable, at), width) = (lane[0], lane.len() as u32);
+        for Lane { enable, bit, low, width } in lanes(self.graph, port.mask) {
             if enable != Net::FALSE {
-                let enable = (enable != Net::TRUE).then(|| self.bits(enable, at, 1));
+                let enable = (enable != Net::TRUE).then(|| self.bits(enable, bit, 1));
                 let tests: Vec<String> = enable.into_iter().chain(inside.clone()).collect();
                 let guard = if tests.is_empty() {
                     String::new()
@@ -217,7 +206,6 @@ impl Writer<'_> {
                     (select(memory.word_width, low, width), self.bits(port.data, low, width));
                 put!(out, "    {guard}{word}{lane} <= {data};");
             }
-            low += width;
         }
     }
 
