@@ -1,4 +1,4 @@
-//! The writers: a netlist as Yosys JSON, and in the other formats.
+//! The writers: a netlist as Yosys JSON, Verilog, core MLIR, a report or a schematic.
 //!
 //! A writer chooses forms and does not optimise. The names and the forms are chosen in one place,
 //! so that every format shows the same design.
@@ -9,8 +9,12 @@ mod json;
 mod names;
 mod parallel;
 mod plan;
+mod report;
+mod schematic;
 mod verilog;
 
 pub use self::core::to_core;
 pub use json::write_json;
+pub use report::{Counts, DomainReport, ModuleReport, Report};
+pub use schematic::{Schematic, SchematicError};
 pub use verilog::write_verilog;

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::{Edge, Name};
 
 use crate::{Cell, Clock, ClockRoot, Clocks, Module, ModuleId, Net, NetBit, Netlist};
@@ -75,15 +75,16 @@ impl Netlist {
 }
 
 impl Clocks<'_> {
-    /// The clock domains under `top`, its own first.
-    pub fn domains(&mut self, top: ModuleId) -> Vec<ClockDomain> {
+    /// The clock domains under `tops`, none of which is inside another. Those of a top come first.
+    pub fn domains(&mut self, tops: &[ModuleId]) -> Vec<ClockDomain> {
         let netlist = self.netlist;
-        let copies = netlist.occurrences(&[top]);
+        let copies = netlist.occurrences(tops);
+        let tops: FxHashSet<ModuleId> = tops.iter().copied().collect();
         let mut on_inputs: SecondaryMap<ModuleId, Loads> = SecondaryMap::new();
         let (mut domains, mut names) = (Vec::new(), FxHashMap::default());
         for module in netlist.modules.keys().filter(|&id| copies[id] > 0) {
             for (root, load) in self.loads(module, &on_inputs).into_iter().rev() {
-                if module != top && self.input_position(&root).is_some() {
+                if !tops.contains(&module) && self.input_position(&root).is_some() {
                     on_inputs[module].insert(root, load);
                     continue;
                 }

@@ -5,6 +5,7 @@
 
 mod cell;
 mod clock;
+mod depth;
 mod domain;
 mod flatten;
 mod module;

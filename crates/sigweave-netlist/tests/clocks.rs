@@ -39,7 +39,7 @@ fn instance(parent: &mut Module, name: &str, module: ModuleId, inputs: &[Net]) -
 
 fn domains(mut netlist: Netlist, top: Module) -> Vec<(String, RootKind, u64, ClockLoad)> {
     let top = netlist.modules.push(top);
-    let domains = Clocks::new(&netlist).domains(top);
+    let domains = Clocks::new(&netlist).domains(&[top]);
     domains
         .into_iter()
         .map(|domain| (domain.name, domain.kind, domain.copies, domain.load))

@@ -1,0 +1,97 @@
+//! Schematics: the symbols and wires of a module or of one signal's cone, as SVG or for Graphviz.
+
+mod dot;
+mod gather;
+mod outline;
+mod svg;
+
+use std::fmt;
+
+/// Beyond this a picture cannot be read.
+const MOST_SYMBOLS: usize = 200;
+const MOST_PINS: usize = 800;
+
+#[derive(Debug)]
+pub struct Schematic {
+    title: String,
+    symbols: Vec<Symbol>,
+}
+
+/// Why there is no picture.
+#[derive(Debug)]
+pub enum SchematicError {
+    NoSuchSignal,
+    TooBig,
+    /// The module still holds something that could not be lowered.
+    Unfinished(std::io::Error),
+}
+
+impl fmt::Display for SchematicError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoSuchSignal => write!(f, "the netlist has no such signal"),
+            Self::TooBig => write!(
+                f,
+                "a picture of over {MOST_SYMBOLS} symbols or {MOST_PINS} pins is too big to read"
+            ),
+            Self::Unfinished(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for SchematicError {}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Shape {
+    Input,
+    Output,
+    /// A register, latch, memory or instance where a cone ends.
+    Boundary,
+    And,
+    Or,
+    Xor,
+    Xnor,
+    Not,
+    Buffer,
+    Mux,
+    Operator,
+    /// A concatenation.
+    Join,
+    State,
+    Instance,
+}
+
+#[derive(Debug)]
+struct Symbol {
+    shape: Shape,
+    title: String,
+    /// A second line, such as the module of an instance.
+    detail: String,
+    inputs: Vec<InputPin>,
+    outputs: Vec<OutputPin>,
+}
+
+#[derive(Debug, Default)]
+struct InputPin {
+    name: String,
+    is_clock: bool,
+    inverted: bool,
+    width: u32,
+    /// The symbol and the output that a wire comes from. Without one, the note tells the value.
+    source: Option<(usize, usize)>,
+    /// A constant, the name of a clock or a reset, or the bits that are taken from the wire.
+    note: String,
+}
+
+#[derive(Debug, Default)]
+struct OutputPin {
+    name: String,
+    signal: String,
+    /// Zero for the contents of a memory.
+    width: u32,
+}
+
+/// `text` as it stands in XML, and in Graphviz's labels of that kind.
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
