@@ -20,6 +20,7 @@ mod parameter;
 mod source;
 mod state;
 mod types;
+mod verify;
 
 pub use arithmetic::{BinaryOp, DerivedOp, Predicate, UnaryOp};
 pub use bits::Bits;
@@ -42,6 +43,7 @@ pub use state::{
     Control, Edge, FirMem, FirMemPort, Latch, Memory, Register, RegisterPins, Start, WritePins,
 };
 pub use types::{Field, Type, TypeKind, index_width};
+pub use verify::{aliases_agree, verify};
 
 /// An interned string: cheap to copy, compare and hash, and valid in every unit and thread.
 pub type Name = ustr::Ustr;

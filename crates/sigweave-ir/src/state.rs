@@ -69,6 +69,13 @@ impl Register {
         (register, operands)
     }
 
+    /// How many operands come before the asynchronous controls.
+    pub(crate) fn synchronous_operands(&self) -> usize {
+        2 + usize::from(self.has_enable)
+            + 2 * usize::from(self.has_reset)
+            + usize::from(self.has_initial)
+    }
+
     pub fn pins(&self, operands: &[Value]) -> RegisterPins {
         let control = |pair: &[Value]| Control { active: pair[0], value: pair[1] };
         let (enable, rest) = operands[2..].split_at(self.has_enable.into());
