@@ -1,13 +1,19 @@
 //! Reads and prints MLIR text: LLHD in each of its spellings, and the dialects that stand beside it.
 
+mod element;
 mod link;
+mod memory_file;
 mod operations;
+mod print;
 mod read;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use sigweave_ir::{Design, Diagnostic, Loc, Sources, code};
+
+pub use memory_file::load_memory;
+pub use print::{external_elements, print};
 
 /// Why a text is not a design.
 #[derive(Debug)]
@@ -28,7 +34,7 @@ pub fn parse(mut sources: Sources) -> Result<Design, ParseErrors> {
     let mut diagnostics = match linked {
         Ok(units) => {
             let design = Design { units, sources: Arc::clone(&sources) };
-            let faults: Vec<Diagnostic> = Vec::new();
+            let faults = sigweave_ir::verify(&design);
             if faults.is_empty() {
                 return Ok(design);
             }

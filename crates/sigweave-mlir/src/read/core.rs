@@ -1,10 +1,13 @@
 //! The custom syntax of `hw`, `comb`, `arith` and `math`.
 
-use sigweave_ir::{Bits, Instance, OpKind, Spelling, Type, TypeKind, Value};
+use std::borrow::Cow;
+
+use sigweave_ir::{Bits, Instance, Name, OpKind, Spelling, Type, TypeKind, Value};
 
 use super::operation::Draft;
 use super::types::Types;
 use super::{Claim, Reader, Reference, Result, invalid};
+use crate::element;
 use crate::operations::{Form, PREDICATES};
 
 pub(super) fn truth_table(entries: &[bool]) -> OpKind {
@@ -233,7 +236,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `["name"]`
-    pub(super) fn field_name(&mut self) -> Result<std::borrow::Cow<'a, str>> {
+    pub(super) fn field_name(&mut self) -> Result<Cow<'a, str>> {
         self.expect(b'[')?;
         let name = self.string()?;
         self.expect(b']').map(|()| name)
@@ -283,12 +286,30 @@ impl<'a> Reader<'a> {
             reader.expect(b':')?;
             draft.gives(reader.ty()?)
         })?;
-        self.refer(instance.module, Claim::Ports(ports));
-        draft.op.kind = OpKind::Instance(Box::new(instance));
+        draft.op.kind = self.instance_kind(draft, instance, ports)?;
         Ok(())
     }
 
-    pub(super) fn refer(&mut self, unit: sigweave_ir::Name, claim: Claim<'a>) {
+    /// An instance, or the state element that it stands for.
+    pub(super) fn instance_kind(
+        &mut self,
+        draft: &Draft,
+        instance: Instance,
+        ports: Vec<Cow<'a, str>>,
+    ) -> Result<OpKind> {
+        let Some(family) = element::family(&instance.module) else {
+            self.refer(instance.module, Claim::Ports(ports));
+            return Ok(OpKind::Instance(Box::new(instance)));
+        };
+        let inputs: Vec<&str> =
+            ports.iter().take(draft.op.operands.len()).map(|port| &**port).collect();
+        let message =
+            || format!("the instance does not have the ports and parameters of a {family}");
+        element::restore(family, &instance.parameters, &inputs, &draft.op.operands)
+            .ok_or_else(|| invalid(draft.op.loc, message()))
+    }
+
+    pub(super) fn refer(&mut self, unit: Name, claim: Claim<'a>) {
         self.contents.references.push(Reference { loc: self.statement, unit, claim });
     }
 }

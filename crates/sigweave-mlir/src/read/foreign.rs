@@ -129,9 +129,12 @@ impl<'a> Reader<'a> {
             }
             pieces.push(std::mem::take(&mut piece));
         }
+        let gives = if generic { Gives::Signature } else { describe(name).gives };
+        if let Gives::Cast = gives {
+            done = self.respell_types(done, &statement, &mut piece)?;
+        }
         self.spell_into(done..statement.end, &mut piece)?;
         pieces.push(piece.trim_end().to_owned());
-        let gives = if generic { Gives::Signature } else { describe(name).gives };
         draft.types = self.opaque_types(gives, &statement, start..statement.end)?;
         if results > 0 && draft.types.len() != results {
             draft.types = Types::from_elem(*UNKNOWN, results);
@@ -139,6 +142,27 @@ impl<'a> Reader<'a> {
         self.advance(statement.end);
         let text = pieces.join(" ");
         self.finish_foreign(draft, name, &text, Syntax::Custom(pieces))
+    }
+
+    /// Writes the types of a cast as the printer does, since a reference has several spellings and
+    /// the cast must agree with its neighbours. Gives where the text goes on.
+    fn respell_types(
+        &mut self,
+        mut done: usize,
+        statement: &Statement,
+        piece: &mut String,
+    ) -> Result<usize> {
+        for at in [statement.colon, statement.to].into_iter().flatten() {
+            if at > done {
+                self.spell_into(done..at, piece)?;
+                let types;
+                (types, done) =
+                    self.read_at(at, |reader| reader.types().map(|types| (types, reader.at)))?;
+                let spelled: Vec<_> = types.iter().map(Type::to_string).collect();
+                piece.push_str(&format!(" {} ", spelled.join(", ")));
+            }
+        }
+        Ok(done)
     }
 
     /// The result types that the syntax shows, if it does.

@@ -4,7 +4,7 @@ use sigweave_ir::{Bits, Instance, OpKind, Spelling, Type, Values};
 
 use super::core::truth_table;
 use super::operation::Draft;
-use super::{Claim, Reader, Result, invalid};
+use super::{Reader, Result, invalid};
 use crate::operations::{ControlForm, Form, LlhdForm, PREDICATES};
 
 /// Attributes that only help an optimiser, and that other spellings of the operation lack.
@@ -119,13 +119,10 @@ impl<'a> Reader<'a> {
         let mut names =
             |key| self.required(draft.entries(), key, |r| r.collect(b"[]", Self::string));
         let ports = [names("argNames")?, names("resultNames")?].concat();
-        self.refer(module, Claim::Ports(ports));
         let parameters =
             self.optional(&mut draft.attributes, "parameters", Self::generic_parameters)?;
-        Ok(OpKind::Instance(Box::new(Instance {
-            module,
-            parameters: parameters.unwrap_or_default(),
-        })))
+        let instance = Instance { module, parameters: parameters.unwrap_or_default() };
+        self.instance_kind(draft, instance, ports)
     }
 
     fn llhd_attributes(&mut self, form: LlhdForm, draft: &mut Draft<'a>) -> Result<()> {

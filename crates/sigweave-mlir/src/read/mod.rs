@@ -28,6 +28,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Body, Diagnostic, Limits, Loc, Name, SourceFile, Span, Type, Unit, code};
 
+pub(crate) use foreign::has_swapped_operands;
+pub(crate) use operation::is_named;
 use outline::Alias;
 use scope::Scope;
 

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use sigweave_ir::{Body, Direction, Loc, Name, Port, Type, Unit, UnitKind};
+use sigweave_ir::{Body, Direction, Loc, Meaning, Name, OpKind, Port, Type, Unit, UnitKind};
 
 use super::attribute::Dictionary;
 use super::operation::Argument;
 use super::scope::ValueName;
 use super::token::token;
 use super::{Reader, Result, invalid};
+use crate::element;
 
 /// The name of the unit that holds the top-level operations that are not units.
 const LOOSE: &str = "<top level>";
@@ -64,26 +65,55 @@ impl<'a> Reader<'a> {
             false => self.custom_unit(&mut unit, &mut attributes, has_body),
         };
         let name = unit.name;
-        result.and_then(|()| self.finish_unit(unit, &attributes, has_body)).map_err(|mut error| {
-            error.module = Some(name).filter(|name| !name.is_empty());
-            error
-        })
+        result.and_then(|()| self.finish_unit(unit, &mut attributes, has_body)).map_err(
+            |mut error| {
+                error.module = Some(name).filter(|name| !name.is_empty());
+                error
+            },
+        )
     }
 
     fn finish_unit(
         &mut self,
         mut unit: Unit,
-        attributes: &Dictionary,
+        attributes: &mut Dictionary<'a>,
         has_body: bool,
     ) -> Result<()> {
         self.origin(unit.loc)?;
+        if !has_body {
+            unit.external_name = self.optional(attributes, "verilogName", Self::name)?;
+        }
         unit.attributes = self.spell_entries(attributes)?;
+        if unit.kind == UnitKind::Function
+            && unit.outputs().next().is_none()
+            && self.ends_in_unknown()
+        {
+            self.imply_yield(Body::ROOT, unit.loc);
+        }
         unit.body = self.finish_body()?;
         if unit.kind == UnitKind::Module && unit.is_declaration() == has_body {
             return Err(invalid(unit.loc, "a module has a body exactly if it is not external"));
         }
-        self.contents.units.push(unit);
+        match element::family(&unit.name) {
+            None => self.contents.units.push(unit),
+            // Its instances are read as the state elements that they stand for.
+            Some(_) if unit.is_declaration() => {}
+            Some(family) => {
+                return Err(invalid(
+                    unit.loc,
+                    format!("this name is reserved for an external {family}"),
+                ));
+            }
+        }
         Ok(())
+    }
+
+    /// MLIR lets an unknown operation end a block. With no successor, it can only leave the unit.
+    fn ends_in_unknown(&self) -> bool {
+        let last = self.body.entry().and_then(|block| self.body.terminator(block));
+        last.is_some_and(
+            |op| matches!(&op.kind, OpKind::Foreign(it) if it.meaning == Meaning::Unknown),
+        )
     }
 
     fn custom_unit(
@@ -236,6 +266,7 @@ impl<'a> Reader<'a> {
     pub(super) fn loose_unit(&mut self, stretches: &[Range<usize>]) -> Result<()> {
         let Some(first) = stretches.first() else { return Ok(()) };
         let mut unit = Unit::new(LOOSE.into(), UnitKind::Loose, self.file.loc(first.start));
+        unit.private = true;
         self.start_body();
         self.scope.place = Some((Body::ROOT, self.body.add_block(Body::ROOT)));
         for stretch in stretches {
