@@ -20,6 +20,7 @@ pub enum Cell {
     /// The leaf is the whole contents. Once a module is optimised, only `Read` nodes use it.
     Memory(Box<Memory>),
     /// Output number `output` of an instance, counting only the outputs among its module's ports.
+    /// Like an input, it stays when nothing reads it.
     InstanceOutput {
         instance: InstanceId,
         output: u32,

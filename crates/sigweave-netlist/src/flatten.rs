@@ -1,10 +1,11 @@
 //! Replaces instances by what is inside them.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashSet;
 use sigweave_ir::{Diagnostic, Direction, Limits, Name, code};
 use sigweave_logic::{Leaf, Net, Operator};
 
-use crate::{Cell, Instance, Module, ModuleId, NamedNet, Netlist};
+use crate::{Cell, Instance, InstanceId, Module, ModuleId, NamedNet, Netlist};
 
 impl Netlist {
     /// A netlist in which each top is one module, and only black boxes are still instances. What was
@@ -29,26 +30,62 @@ impl Netlist {
     }
 
     fn check_flattened_size(&self, limits: &Limits) -> Result<(), Diagnostic> {
-        let mut sizes: SecondaryMap<ModuleId, u64> = SecondaryMap::new();
+        let mut sizes: SecondaryMap<ModuleId, Size> = SecondaryMap::new();
         for (id, module) in &self.modules {
-            let own = module.statistics();
-            let inside = module.instances.values().map(|instance| sizes[instance.module]);
-            sizes[id] = inside.fold(own.cells + own.instances, u64::saturating_add);
+            let inside = module.instances.values().map(|it| sizes[it.module].under(it.name));
+            sizes[id] = inside.fold(Size::of(module), Size::plus);
         }
-        let mut total = 0u64;
+        let mut total = Size::default();
         for &top in &self.tops {
-            total = total.saturating_add(sizes[top]);
-            if total > limits.flattened_cells {
-                let Module { name, loc, .. } = self.modules[top];
-                let message = format!(
-                    "flattening `{name}` would give {total} cells and instances, and the limit is {}",
-                    limits.flattened_cells
-                );
-                let refusal = Diagnostic::error(code::LIMIT, loc, message).in_module(name);
-                return Err(refusal.with_help("keep the hierarchy, or raise the limit"));
-            }
+            total = total.plus(sizes[top]);
+            let (Module { name, loc, .. }, limit) = (&self.modules[top], limits.flattened_cells);
+            let excess = if total.cells > limit {
+                format!("{} cells and instances, and the limit is {limit}", total.cells)
+            } else if total.bytes > limit.saturating_mul(BYTES_FOR_EACH_CELL) {
+                format!("more nets and longer names than the limit of {limit} cells allows for")
+            } else {
+                continue;
+            };
+            let message = format!("flattening `{name}` would give {excess}");
+            let refusal = Diagnostic::error(code::LIMIT, *loc, message).in_module(*name);
+            return Err(refusal.with_help("keep the hierarchy, or raise the limit"));
         }
         Ok(())
+    }
+}
+
+/// Wiring and names are no cells, but must not exhaust memory either.
+const BYTES_FOR_EACH_CELL: u64 = 256;
+const BYTES_FOR_EACH_NET: u64 = 32;
+
+/// What a module comes to once it is flat. Every count saturates.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    cells: u64,
+    names: u64,
+    bytes: u64,
+}
+
+impl Size {
+    fn of(module: &Module) -> Size {
+        let own = module.statistics();
+        let names = (module.names.len() + module.ports.len() + module.instances.len()) as u64;
+        let bytes = (module.graph.size() as u64 + names) * BYTES_FOR_EACH_NET;
+        Size { cells: own.cells + own.instances, names, bytes }
+    }
+
+    /// The size with the name of an instance in front of each name.
+    fn under(self, instance: Name) -> Size {
+        let prefixes = self.names.saturating_mul(instance.len() as u64 + 1);
+        Size { bytes: self.bytes.saturating_add(prefixes), ..self }
+    }
+
+    fn plus(self, other: Size) -> Size {
+        Size {
+            cells: self.cells.saturating_add(other.cells),
+            names: self.names.saturating_add(other.names),
+            bytes: self.bytes.saturating_add(other.bytes),
+        }
     }
 }
 
@@ -77,7 +114,7 @@ struct Flattener<'a> {
 
 /// What became of an instance.
 enum Child<'a> {
-    Kept(crate::InstanceId),
+    Kept(InstanceId),
     Inlined(Placement<'a>),
 }
 
@@ -199,7 +236,7 @@ impl<'a> Flattener<'a> {
         for &(leaf, output) in &placement.outputs {
             self.flat.cells[leaf].1 = Cell::Wire(outputs[output as usize]);
         }
-        let signals: rustc_hash::FxHashSet<Name> =
+        let signals: FxHashSet<Name> =
             module.names.iter().filter(|named| named.declared).map(|named| named.name).collect();
         for (port, net) in ports.filter(|(port, _)| !signals.contains(&port.name)) {
             let name = placement.name(port.name);

@@ -24,42 +24,38 @@ pub(super) fn run(module: &mut Module) {
     }
 }
 
+/// The table that `net` reads, if that is a large constant.
+fn table_read_by(graph: &Graph, net: Net) -> Option<Net> {
+    let (Operator::Index, &[table, _]) = graph.view(net) else { return None };
+    let bits = graph.as_constant(table)?.width();
+    (bits >= FEWEST_ROM_BITS && bits / graph.width(net) >= FEWEST_ROM_WORDS).then_some(table)
+}
+
 fn make_roms(module: &mut Module) {
-    let is_table = |graph: &Graph, array: Net, word_width: u32| {
-        let bits = graph.width(array);
-        graph.is_constant(array) && bits >= FEWEST_ROM_BITS && bits / word_width >= FEWEST_ROM_WORDS
-    };
-    let graph = &module.graph;
-    let read_table = |net| match graph.view(net) {
-        (Operator::Index, &[array, _]) if is_table(graph, array, graph.width(net)) => Some(array),
-        _ => None,
-    };
-    let mut names: FxHashMap<Net, Option<Name>> =
-        graph.nets().filter_map(read_table).map(|table| (table, None)).collect();
-    if names.is_empty() {
+    if !module.graph.nets().any(|net| table_read_by(&module.graph, net).is_some()) {
         return;
     }
-    for named in &module.names {
-        names.entry(named.net).and_modify(|name| *name = name.or(Some(named.name)));
-    }
+    let names: FxHashMap<Net, Name> =
+        module.names.iter().rev().map(|it| (it.net, it.name)).collect();
     let uses = Uses::of(module);
     let mut roms = FxHashMap::default();
     rewrite(
         module,
         |net| uses.is_live(net),
         |module, replacements, net| {
-            let (Operator::Index, &[table, index]) = module.graph.view(net) else { return None };
-            let word_width = module.graph.width(net);
-            is_table(&module.graph, table, word_width).then_some(())?;
+            let (table, word_width) = (table_read_by(&module.graph, net)?, module.graph.width(net));
             let rom = *roms.entry((table, word_width)).or_insert_with(|| {
+                // The table of a `case` has no signal of its own, only one that it drives.
+                let after_result = || names.get(&net).map(|name| format!("{name}_rom").into());
+                let name = names.get(&table).copied().or_else(after_result).unwrap_or("rom".into());
                 let (bits, start) =
                     (module.graph.width(table), module.graph.as_constant(table).cloned());
-                let name = names[&table].unwrap_or("rom".into());
                 let words = bits / word_width;
                 let rom =
                     Memory { name, word_width, words, reversed: false, writes: vec![], start };
                 module.add_cell(Cell::Memory(Box::new(rom)), bits, module.graph.loc(net)).1
             });
+            let index = module.graph.operands(net)[1];
             let address = replacements.get(&mut module.graph, index);
             Some(module.graph.read(rom, address, word_width))
         },

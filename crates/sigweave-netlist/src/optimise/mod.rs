@@ -5,6 +5,7 @@
 //! two it holds. Only the last sweep removes anything.
 
 mod arrays;
+mod cases;
 mod components;
 mod controls;
 mod demand;
@@ -38,13 +39,19 @@ impl Module {
         }
         let mut has_wires = wires::resolve(self, Grain::Wiring);
         reads::make_ports(self);
-        has_wires = has_wires && wires::resolve(self, Grain::Cells);
-        arrays::run(self);
         let mut settled = 0;
-        for _ in 0..MOST_ROUNDS {
+        for round in 0..MOST_ROUNDS {
             let size = self.graph.size();
+            has_wires = has_wires && wires::resolve(self, Grain::Cells);
             let state = state::run(self);
-            has_wires = (has_wires || state.made_wires) && wires::resolve(self, Grain::Cells);
+            if state.made_wires {
+                has_wires = wires::resolve(self, Grain::Cells);
+            }
+            if round == 0 {
+                // These look for shapes that narrowing would break up.
+                cases::run(self);
+                arrays::run(self);
+            }
             let changed = arrays::simplify_writes(self) | narrow::run(self, settled);
             if !changed && !state.changed {
                 break;

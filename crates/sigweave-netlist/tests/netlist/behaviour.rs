@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use sigweave_ir::{Bits, Limits};
 use sigweave_netlist::{Cell, Module, Net, Netlist, Operator};
 
+use crate::build::wires;
 use crate::random::Random;
 use crate::stepper::Stepper;
 
@@ -54,13 +55,12 @@ fn assert_alike(before: &Netlist, after: &Netlist, random: &mut Random, seed: u6
     }
 }
 
-/// What the writers rely on, in a module that has no loop.
+/// What the writers rely on.
 fn assert_writable(module: &Module, seed: u64) {
     let graph = &module.graph;
     let mut used: Vec<Net> = module.outputs().map(|port| port.net).collect();
     used.extend(module.instances.values().flat_map(|instance| &instance.inputs));
     for (net, cell) in module.cells.values() {
-        assert!(!matches!(cell, Cell::Wire(_)), "seed {seed}: a wire is left");
         assert!(std::ptr::eq(module.cell(*net).unwrap(), cell));
         cell.for_each_input(|input| used.push(input));
     }
@@ -86,12 +86,14 @@ fn assert_writable(module: &Module, seed: u64) {
 fn optimising_keeps_behaviour_and_names() {
     for seed in seeds(300) {
         let mut random = Random::new(seed);
+        random.makes_loops = seed % 5 == 0;
         let mut raw = hierarchy(&mut random, 1);
         if seed % 4 == 0 {
             raw.modules.values_mut().for_each(Module::drop_start_values);
         }
         let once = optimised(raw.clone());
         assert_writable(top(&once), seed);
+        assert!(random.makes_loops || wires(top(&once)) == 0, "seed {seed}");
         assert_alike(&raw, &once, &mut random, seed);
     }
 }
@@ -105,6 +107,7 @@ fn flattening_keeps_behaviour() {
         let flat = optimised(source.flatten(&Limits::default()).unwrap());
         assert!(flat.modules.len() == 1 && top(&flat).instances.is_empty());
         assert_writable(top(&flat), seed);
+        assert_eq!(wires(top(&flat)), 0, "seed {seed}");
         assert_alike(&raw, &flat, &mut random, seed);
     }
 }

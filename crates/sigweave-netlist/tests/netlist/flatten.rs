@@ -43,3 +43,17 @@ fn a_hierarchy_that_doubles_is_refused_before_it_is_copied() {
         assert_eq!(doubling(levels).flatten(&Limits::default()).unwrap_err().code, code::LIMIT);
     }
 }
+
+#[test]
+fn a_hierarchy_whose_paths_would_fill_memory_is_refused() {
+    let mut netlist = doubling(0);
+    for _ in 0..1000 {
+        let mut module = Module::default();
+        let first = input(&mut module, 4);
+        let last = instance(&mut module, "a_long_instance_name", netlist.tops[0], first, 4);
+        output(&mut module, last);
+        netlist.tops = vec![netlist.modules.push(module)];
+    }
+    let limits = Limits { flattened_cells: 2000, ..Limits::default() };
+    assert!(netlist.flatten(&limits).unwrap_err().message.contains("longer names"));
+}

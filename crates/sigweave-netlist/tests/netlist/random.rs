@@ -1,4 +1,4 @@
-//! Random raw modules with no combinational loop, in the shapes that the lowering makes.
+//! Random raw modules, in the shapes that the lowering makes.
 
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -13,15 +13,20 @@ const BINARY: [BinaryOp; 16] =
     [Add, Add, Sub, Mul, DivU, DivS, ModU, ModS, And, And, Or, Or, Xor, Shl, ShrU, ShrS];
 const WIDTHS: [u32; 9] = [1, 1, 1, 2, 3, 4, 4, 8, 70];
 
-pub(crate) struct Random(TestRng);
+pub(crate) struct Random {
+    source: TestRng,
+    /// Whether modules get loops, each cut by multiplexers so that it has one solution.
+    pub(crate) makes_loops: bool,
+}
 
 impl Random {
     pub(crate) fn new(seed: u64) -> Random {
-        Random(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed.to_le_bytes(); 4].concat()))
+        let source = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed.to_le_bytes(); 4].concat());
+        Random { source, makes_loops: false }
     }
 
     fn below(&mut self, bound: u32) -> u32 {
-        self.0.random_range(0..bound)
+        self.source.random_range(0..bound)
     }
 
     fn one_in(&mut self, odds: u32) -> bool {
@@ -37,7 +42,7 @@ impl Random {
             0 => Bits::zero(width),
             1 => Bits::ones(self.below(width + 1)).slice(0, width),
             2 => Bits::from_u64(width, self.below(8).into()),
-            _ => Bits::from_words(width, std::iter::repeat_with(|| self.0.random())),
+            _ => Bits::from_words(width, std::iter::repeat_with(|| self.source.random())),
         }
     }
 
@@ -69,6 +74,9 @@ impl Builder<'_> {
         self.table();
         for _ in 0..self.random.below(4) {
             self.signal(netlist);
+            if self.random.makes_loops {
+                self.shared_operators();
+            }
         }
         registers.into_iter().for_each(|(leaf, net)| self.register(leaf, net));
         memories.into_iter().for_each(|(leaf, words, width)| self.memory(leaf, words, width));
@@ -144,6 +152,22 @@ impl Builder<'_> {
         self.module.cells[leaf].1 = Cell::Wire(driver);
         self.pool.push(wire);
         self.name(wire);
+    }
+
+    /// Two operators that feed one another, in the order that a select decides.
+    fn shared_operators(&mut self) {
+        let width = self.width();
+        let (select, outside) =
+            (self.expression(1, 1), [(); 4].map(|()| self.expression(width, 1)));
+        let (leaf, both) = placeholder(&mut self.module, 2 * width);
+        let graph = &mut self.module.graph;
+        let [first, second] = [0, width].map(|low| graph.slice(both, low, width));
+        let fed = [graph.mux(select, second, outside[0]), graph.mux(select, outside[1], first)];
+        let results =
+            [0, 1].map(|at| graph.binary(self.random.pick(&BINARY), fed[at], outside[2 + at]));
+        self.module.cells[leaf].1 = Cell::Wire(graph.concat(results));
+        self.pool.extend([both, first, second]);
+        self.name(both);
     }
 
     fn driver(&mut self, netlist: &Netlist, width: u32) -> Net {

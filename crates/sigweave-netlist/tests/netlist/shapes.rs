@@ -257,3 +257,23 @@ fn arithmetic_on_extended_operands_is_narrowed() {
         assert_eq!(logic(&module), [(Operator::Binary(Add), 7)]);
     }
 }
+
+#[test]
+fn a_case_becomes_a_parallel_multiplexer_where_that_costs_nothing() {
+    let last_cell = |labels: &[u64], constants: bool| {
+        let module = optimised([4, 64], |module, [key, data]| {
+            let graph = &mut module.graph;
+            let default = graph.slice(data, 56, 8);
+            labels.iter().fold(default, |rest, &label| {
+                let values =
+                    [graph.slice(data, label as u32, 8), graph.number(8, 1 << (label % 8))];
+                let select = graph.equals_number(key, label);
+                graph.mux(select, values[usize::from(constants)], rest)
+            })
+        });
+        module.graph.operator(port(&module, 2))
+    };
+    assert_eq!(last_cell(&Vec::from_iter(0..15), false), Operator::Index);
+    assert_eq!(last_cell(&[1, 4, 7, 10], true), Operator::OneHot);
+    assert_eq!(last_cell(&[1, 4, 7, 10], false), Operator::Mux);
+}
