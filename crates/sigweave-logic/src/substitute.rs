@@ -21,12 +21,12 @@ impl Substitution {
     }
 
     /// Carries the replacements up through `cone`, which lists operands first. A net is replaced by
-    /// its rebuilt form only if `accept(net, rebuilt)`.
+    /// its rebuilt form only if `accept(graph, net, rebuilt)`.
     pub fn propagate(
         &mut self,
         graph: &mut Graph,
         cone: &[Net],
-        accept: impl Fn(Net, Net) -> bool,
+        accept: impl Fn(&Graph, Net, Net) -> bool,
     ) {
         for &net in cone {
             let operands: SmallVec<[Net; 4]> =
@@ -36,7 +36,7 @@ impl Substitution {
             }
             graph.locate(graph.loc(net));
             let rebuilt = graph.apply(graph.operator(net), graph.width(net), &operands);
-            if accept(net, rebuilt) {
+            if accept(graph, net, rebuilt) {
                 self.0.insert(net, rebuilt);
             }
         }

@@ -5,10 +5,14 @@
 //! does that along the definitions in a body. An evaluator, which learns more about the indices
 //! than the text shows, adds them up itself with its own kind of index.
 
+mod describe;
+mod parts;
 mod projection;
 mod slice;
 mod tracer;
 
+pub use describe::describe;
+pub use parts::{Part, parts};
 pub use projection::{Projection, Selector, Step};
 pub use slice::{Level, Slice};
 pub use tracer::{Trace, Tracer};

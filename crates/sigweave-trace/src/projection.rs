@@ -61,6 +61,13 @@ impl Projection {
         Projection::new(op, step, body.ty(op.operands[0]), body.ty(op.results[0]))
     }
 
+    pub fn index(&self) -> Option<Value> {
+        match self.selector {
+            Selector::Index { index, .. } => Some(index),
+            Selector::Offset(_) => None,
+        }
+    }
+
     fn new(op: &Op, step: Step, whole: Type, ty: Type) -> Option<Projection> {
         let indexed = |stride| Selector::Index { index: op.operands[1], stride };
         let selector = match (step, &op.kind) {

@@ -1,0 +1,138 @@
+//! Decides when a loop has been unrolled far enough, and runs structured loops.
+
+use sigweave_ir::{BinaryOp, Loc, Op, Predicate};
+use sigweave_logic::Net;
+
+use super::{Arrival, Evaluator, Path, Refusal, refusal};
+
+/// From this iteration on, a loop with a counter is put to the solver at each power of two.
+const FIRST_DOUBTED_ITERATION: u64 = 64;
+
+/// The progress of one loop.
+#[derive(Default)]
+pub(super) struct Unrolling {
+    iterations: u64,
+    /// The iterations that only data decided on.
+    undecided: u32,
+    /// The path that began the last iteration. It changes when some runs leave the loop.
+    last: Option<Path>,
+    /// Whether the last iteration passed an exit whose condition was a constant.
+    pub(super) counted: bool,
+}
+
+impl Evaluator<'_> {
+    /// Whether the current path goes round the loop once more. If it cannot, it is closed.
+    ///
+    /// Most loops end because their condition folds. Otherwise the solver may show that no run gets
+    /// this far.
+    pub(super) fn starts_iteration(
+        &mut self,
+        unrolling: &mut Unrolling,
+        loc: Loc,
+    ) -> Result<bool, Refusal> {
+        let narrowed = unrolling.last.replace(self.path).is_some_and(|last| last != self.path);
+        let by_data = !std::mem::take(&mut unrolling.counted) && narrowed;
+        unrolling.iterations += 1;
+        unrolling.undecided += u32::from(by_data);
+        let doubted = unrolling.iterations >= FIRST_DOUBTED_ITERATION
+            && unrolling.iterations.is_power_of_two();
+        if (by_data || doubted) && self.abandons_impossible_path() {
+            return Ok(false);
+        }
+        let limit = self.options.limits.unroll;
+        if unrolling.undecided > limit {
+            let reason =
+                format!("this loop depends on data and has not ended after {limit} iterations");
+            let help =
+                "hardware needs a bound on the iterations; `--unroll-limit` raises the limit";
+            return Err(Box::new(refusal(loc, reason).with_help(help)));
+        }
+        self.check_steps(loc).map(|()| true)
+    }
+
+    /// Closes the current path if no run can take it.
+    pub(super) fn abandons_impossible_path(&mut self) -> bool {
+        let reached = self.paths.condition(&mut self.graph, self.path);
+        let impossible = self.prover.is_never(&self.graph, reached);
+        if impossible {
+            self.paths.abandon(self.path);
+        }
+        impossible
+    }
+
+    pub(super) fn check_steps(&self, loc: Loc) -> Result<(), Refusal> {
+        let limit = self.options.limits.steps;
+        if self.steps > limit {
+            let reason = format!("this code has not ended after unrolling to {limit} operations");
+            let help = "a loop must end or wait for a clock; `--step-limit` raises the limit";
+            return Err(Box::new(refusal(loc, reason).with_help(help)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_for(&mut self, op: &Op, unsigned: bool) -> Result<Option<Arrival>, Refusal> {
+        let mut values = self.nets(&op.operands);
+        let (lower, upper, step) = (values[0], values[1], values[2]);
+        values.drain(..3);
+        // One more bit, so that a step past the type's range ends the loop instead of wrapping.
+        let width = self.graph.width(lower);
+        let [mut counter, upper, step] =
+            [lower, upper, step].map(|net| self.graph.resize(net, width + 1, !unsigned));
+        let below = if unsigned { Predicate::Ult } else { Predicate::Slt };
+        self.repeat(op, values, |this, mut carried| {
+            let goes_on = this.graph.predicate(below, counter, upper);
+            let results = carried.clone();
+            carried.insert(0, this.graph.slice(counter, 0, width));
+            counter = this.graph.binary(BinaryOp::Add, counter, step);
+            Ok(Some(Test { goes_on, results, arguments: carried }))
+        })
+    }
+
+    pub(super) fn run_while(&mut self, op: &Op) -> Result<Option<Arrival>, Refusal> {
+        let values = self.nets(&op.operands);
+        self.repeat(op, values, |this, values| {
+            let tested =
+                this.run_region(op.regions[0], Arrival { path: this.path, values }, op.loc)?;
+            Ok(tested.map(|Arrival { path, mut values }| {
+                this.path = path;
+                Test { goes_on: values.remove(0), results: values.clone(), arguments: values }
+            }))
+        })
+    }
+
+    /// Runs `test` and then the last region of `op`, for as long as any run goes on.
+    fn repeat(
+        &mut self,
+        op: &Op,
+        mut carried: Nets,
+        mut test: impl FnMut(&mut Self, Nets) -> Result<Option<Test>, Refusal>,
+    ) -> Result<Option<Arrival>, Refusal> {
+        let (mut unrolling, mut exits) = (Unrolling::default(), Vec::new());
+        while let Some(Test { goes_on, results, arguments }) = test(self, carried)? {
+            let [inside, outside] = self.split(goes_on);
+            exits.extend(outside.map(|path| Arrival { path, values: results }));
+            let Some(path) = inside else { break };
+            self.path = path;
+            unrolling.counted = outside.is_none();
+            if !self.starts_iteration(&mut unrolling, op.loc)? {
+                break;
+            }
+            let body = op.regions[op.regions.len() - 1];
+            let Some(next) = self.run_region(body, Arrival { path, values: arguments }, op.loc)?
+            else {
+                break;
+            };
+            (self.path, carried) = (next.path, next.values);
+        }
+        Ok(self.paths.merge(&mut self.graph, exits))
+    }
+}
+
+type Nets = smallvec::SmallVec<[Net; 4]>;
+
+/// The decision at the top of a structured loop, with the values for either outcome.
+struct Test {
+    goes_on: Net,
+    results: Nets,
+    arguments: Nets,
+}

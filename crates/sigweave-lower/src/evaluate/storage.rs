@@ -1,0 +1,303 @@
+//! Probes and drives of variables during a run.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use cranelift_entity::EntityRef;
+use sigweave_ir::{Loc, Op};
+use sigweave_logic::Net;
+use sigweave_trace::Slice;
+use smallvec::SmallVec;
+
+use super::values::{Held, net_width};
+use super::{Evaluator, Handle, Mode, Path, Refusal, Root, Variable, refusal};
+use crate::symbolic::{Piece, Segments, Slot, WordAccess, overwrite, read, scatter, word_width};
+
+/// When a write shows. The two kinds are kept apart, and a non-blocking one wins in the end.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Timing {
+    Blocking,
+    NonBlocking,
+}
+
+impl Timing {
+    pub(crate) fn slot(self, variable: Variable) -> Slot {
+        Slot(2 * variable.as_u32() + self as u32)
+    }
+}
+
+impl Slot {
+    pub(crate) fn variable(self) -> Variable {
+        Variable::new(self.0 as usize / 2)
+    }
+}
+
+/// A write that is kept as it is, because its array may become a memory.
+#[derive(Clone, Debug)]
+pub(crate) struct LoggedWrite {
+    pub(crate) slice: Slice<Net>,
+    pub(crate) enable: Net,
+    pub(crate) value: Net,
+}
+
+/// A probe whose value is not worked out until it is known which part is wanted.
+///
+/// Reading one element is a probe of the whole array and then a selection, so without this a loop
+/// over an array that it also writes would cost the square of its length.
+pub(super) struct View {
+    variable: Variable,
+    pub(super) slice: Slice<Net>,
+    path: Path,
+    state: Segments,
+    logged: usize,
+    net: OnceCell<Net>,
+}
+
+/// Each with the condition under which it is the one.
+type Places = SmallVec<[(Net, Variable, Slice<Net>); 1]>;
+
+impl View {
+    pub(super) fn narrowed(&self, slice: Slice<Net>) -> Held {
+        Held::View(Rc::new(View {
+            slice,
+            state: self.state.clone(),
+            net: OnceCell::new(),
+            ..*self
+        }))
+    }
+}
+
+impl Evaluator<'_> {
+    /// Sets all of a local variable.
+    pub(crate) fn store(&mut self, variable: Variable, net: Net) {
+        let slot = Timing::Blocking.slot(variable);
+        self.paths.assign(&mut self.graph, self.path, slot, Piece::always(0, net));
+    }
+
+    /// All of a local variable that is only ever set whole.
+    pub(super) fn load(&mut self, variable: Variable) -> Net {
+        let (slot, width) = (Timing::Blocking.slot(variable), self.variables[variable].width());
+        let piece = self.paths.state(self.path).exact(&self.graph, slot, &(0..width));
+        piece.map_or_else(|| self.graph.zero(width), |piece| piece.value)
+    }
+
+    /// The places that the reference operand of `op` may be, each with its condition.
+    fn places(&mut self, op: &Op) -> Result<Places, Refusal> {
+        let reference = self.net(op.operands[0]);
+        let place = |(condition, handle)| match handle {
+            Handle::Place(variable, slice) => Ok((condition, variable, slice)),
+            _ => Err(refusal(op.loc, "it cannot be told which signal this refers to")),
+        };
+        self.choices(reference, op.loc)?.into_iter().map(place).collect()
+    }
+
+    pub(super) fn probe(&mut self, op: &Op) -> Result<Held, Refusal> {
+        let mut probed = None;
+        for (condition, variable, slice) in self.places(op)? {
+            let held = self.probe_place(variable, slice);
+            probed = Some(match probed {
+                None => held,
+                Some(others) => {
+                    let (yes, no) = (self.force(held), self.force(others));
+                    Held::Net(self.graph.mux(condition, yes, no))
+                }
+            });
+        }
+        Ok(probed.unwrap_or_default())
+    }
+
+    /// A probe in the module, which no write of the run affects.
+    pub(super) fn probe_before_run(&mut self, op: &Op) -> Option<Net> {
+        match &self.places(op).ok()?[..] {
+            [(_, variable, slice)] => Some(self.read_unwritten(*variable, slice)),
+            _ => None,
+        }
+    }
+
+    fn probe_place(&mut self, variable: Variable, slice: Slice<Net>) -> Held {
+        let slot = Timing::Blocking.slot(variable);
+        let logged = self.log.get(&slot).map_or(0, Vec::len);
+        let state = self.paths.state(self.path);
+        if logged == 0 {
+            let exact =
+                slice.constant_bits().and_then(|bits| state.exact(&self.graph, slot, &bits));
+            match exact {
+                Some(Piece { enable: Net::TRUE, value, .. }) => {
+                    return Held::Net(self.graph.resize(value, slice.width, false));
+                }
+                None if !state.touches(slot) => {
+                    return Held::Net(self.read_unwritten(variable, &slice));
+                }
+                _ => {}
+            }
+        }
+        let (path, state, net) = (self.path, state.clone(), OnceCell::new());
+        Held::View(Rc::new(View { variable, slice, path, state, logged, net }))
+    }
+
+    fn read_unwritten(&mut self, variable: Variable, slice: &Slice<Net>) -> Net {
+        let (before, reach) = (self.before_run(variable), slice.reach());
+        let reach = self.graph.slice(before, reach.start, reach.len() as u32);
+        read(&mut self.graph, reach, slice)
+    }
+
+    fn before_run(&mut self, variable: Variable) -> Net {
+        match self.mode {
+            Mode::StartUp if self.shows_start_value(variable) => self.declared_start(variable),
+            Mode::StartUp => {
+                let current = self.current(variable);
+                self.at_start(current)
+            }
+            Mode::Level | Mode::Clocked => self.current(variable),
+        }
+    }
+
+    pub(super) fn read_view(&mut self, view: &View) -> Net {
+        *view.net.get_or_init(|| {
+            let slot = Timing::Blocking.slot(view.variable);
+            let logged = self.log.get(&slot).map_or(Vec::new(), |log| log[..view.logged].to_vec());
+            if let Some(forwarded) = self.read_word(view, &logged) {
+                return forwarded;
+            }
+            let (mut state, reach) = (view.state.clone(), view.slice.reach());
+            for write in &logged {
+                self.expand(&mut state, slot, write, &reach);
+            }
+            let reach = self.read_state(view, &state, &reach);
+            read(&mut self.graph, reach, &view.slice)
+        })
+    }
+
+    /// Applies a logged write to the `wanted` bits of `slot`, word by word.
+    pub(crate) fn expand(
+        &mut self,
+        state: &mut Segments,
+        slot: Slot,
+        write: &LoggedWrite,
+        wanted: &Range<u32>,
+    ) {
+        for piece in scatter(&mut self.graph, &write.slice, write.enable, write.value, wanted) {
+            self.steps += 1;
+            state.assign(&mut self.graph, slot, piece);
+        }
+    }
+
+    /// Reads within one word of an array, and forwards the logged writes that are at its address.
+    fn read_word(&mut self, view: &View, logged: &[LoggedWrite]) -> Option<Net> {
+        let ty = self.variables[view.variable].ty;
+        let widest = logged.iter().map(|write| write.slice.width).max()?.max(view.slice.width);
+        let finest = self.finest_stride(view.variable);
+        let width = word_width(ty, widest.max(finest))?;
+        let mut split = |slice| WordAccess::new(&mut self.graph, slice, ty.width() / width, width);
+        let wanted = split(&view.slice)?;
+        let writes: Vec<WordAccess> =
+            logged.iter().map(|write| split(&write.slice)).collect::<Option<_>>()?;
+        let contents = self.read_state(view, &view.state, &(0..ty.width()));
+        let (stored, zeros) =
+            (self.graph.index(contents, wanted.address, width), self.graph.zero(width));
+        let readable = if wanted.guards_itself { Net::TRUE } else { wanted.in_range };
+        let mut word = self.graph.mux(readable, stored, zeros);
+        for (write, access) in logged.iter().zip(&writes) {
+            let meets = access.meets(&mut self.graph, &wanted);
+            let enable = self.graph.and(write.enable, meets);
+            word = overwrite(&mut self.graph, word, &access.within, enable, write.value);
+        }
+        let reach = wanted.within.reach();
+        let reach = self.graph.slice(word, reach.start, reach.len() as u32);
+        Some(read(&mut self.graph, reach, &wanted.within))
+    }
+
+    pub(crate) fn finest_stride(&self, variable: Variable) -> u32 {
+        match self.variables[variable].root {
+            Root::Signal(signal) => self.usages.signal(signal).finest_stride.unwrap_or(0),
+            _ => 0,
+        }
+    }
+
+    /// The value of `bits`. The variable counts as read only if some of them may be unwritten.
+    fn read_state(&mut self, view: &View, state: &Segments, bits: &Range<u32>) -> Net {
+        let slot = Timing::Blocking.slot(view.variable);
+        let mut parts: SmallVec<[Net; 4]> = SmallVec::new();
+        for (piece, width) in state.cover(&mut self.graph, slot, bits) {
+            self.steps += 1;
+            if self.is_surely_written(view, piece) {
+                parts.push(piece.value);
+                continue;
+            }
+            let before = self.before_run(view.variable);
+            let before = Piece::always(piece.low, self.graph.slice(before, piece.low, width));
+            parts.push(piece.or_else(&mut self.graph, piece.enable, before).value);
+        }
+        self.graph.concat(parts)
+    }
+
+    fn is_surely_written(&mut self, view: &View, piece: Piece) -> bool {
+        match piece.enable {
+            Net::FALSE => false,
+            Net::TRUE => true,
+            _ if self.variables[view.variable].root == Root::Local => true,
+            // A read of the old value that cannot happen would still show as a loop, a register or a
+            // conflict, so it is worth a proof.
+            enable => {
+                let reached = self.paths.condition(&mut self.graph, view.path);
+                let unwritten = self.graph.and_not(reached, enable);
+                self.prover.is_never(&self.graph, unwritten)
+            }
+        }
+    }
+
+    pub(super) fn drive(&mut self, op: &Op) -> Result<(), Refusal> {
+        let (value, delay) = (self.net(op.operands[1]), self.net(op.operands[2]));
+        let enable = op.operands.get(3).map_or(Net::TRUE, |&enable| self.net(enable));
+        for (delay_chosen, delay) in self.choices(delay, op.loc)? {
+            let timing =
+                if delay == Handle::BlockingDelay { Timing::Blocking } else { Timing::NonBlocking };
+            let enable = self.graph.and(enable, delay_chosen);
+            for (chosen, variable, slice) in self.places(op)? {
+                let enable = self.graph.and(enable, chosen);
+                self.write(variable, timing, LoggedWrite { slice, enable, value }, op.loc);
+            }
+        }
+        Ok(())
+    }
+
+    /// The one constant place that a drive goes to.
+    pub(crate) fn fixed_target(&mut self, drive: &Op) -> Result<(Variable, Slice<Net>), Refusal> {
+        let (_, variable, slice) = self.places(drive)?.swap_remove(0);
+        Ok((variable, slice))
+    }
+
+    pub(crate) fn write(
+        &mut self,
+        variable: Variable,
+        timing: Timing,
+        mut write: LoggedWrite,
+        loc: Loc,
+    ) {
+        let (slot, data) = (timing.slot(variable), &mut self.variables[variable]);
+        if write.enable == Net::FALSE || write.slice.present == 0 {
+            return;
+        }
+        if data.root != Root::Local {
+            data.has_non_blocking_write |=
+                timing == Timing::NonBlocking && self.mode != Mode::StartUp;
+            self.write_locs.entry(variable).or_insert(loc);
+        }
+        let may_be_memory = self.mode == Mode::Clocked
+            && !matches!(data.root, Root::Local | Root::Internal)
+            && data.ty.as_array().is_some();
+        // Once one write is logged, all later ones are, which keeps their order.
+        if may_be_memory && (!write.slice.levels.is_empty() || self.log.contains_key(&slot)) {
+            let reached = self.paths.condition(&mut self.graph, self.path);
+            write.enable = self.graph.and(reached, write.enable);
+            self.log.entry(slot).or_default().push(write);
+            return;
+        }
+        let all = 0..net_width(data.ty);
+        for piece in scatter(&mut self.graph, &write.slice, write.enable, write.value, &all) {
+            self.steps += 1;
+            self.paths.assign(&mut self.graph, self.path, slot, piece);
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! Translates one lowered module, operation by operation.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use sigweave_drive::Overlap;
+use sigweave_ir::{
+    Body, Diagnostic, Direction, Foreign, Loc, Meaning, Name, Op, OpKind, Type, Unit, Value, code,
+};
+use sigweave_logic::{Graph, Leaf, Net};
+use sigweave_netlist::{Cell, Check, Instance, Module, NamedNet, Port};
+use sigweave_trace::{Slice, Tracer};
+use smallvec::SmallVec;
+
+use super::Interfaces;
+use super::conflicts::conflicts;
+use crate::foreign::{no_hardware_value, unknown_with_reference};
+use crate::symbolic::{compute, project, read};
+
+pub(super) struct Translator<'a> {
+    pub(super) body: &'a Body,
+    pub(super) module: Module,
+    interfaces: &'a Interfaces,
+    tracer: Tracer<'a>,
+    /// The net of each value. That of a signal is the wire that holds its value.
+    nets: SecondaryMap<Value, Option<Net>>,
+    /// The wires of values that were used before their definitions.
+    early: SecondaryMap<Value, Option<Leaf>>,
+    hints: Vec<NamedNet>,
+    /// The memory cell of each `FirMem`.
+    pub(super) memories: FxHashMap<Value, Net>,
+    pub(super) errors: Vec<Diagnostic>,
+}
+
+pub(super) fn translate(
+    unit: &Unit,
+    interfaces: &Interfaces,
+    overlaps: &[Overlap],
+    keep_assertions: bool,
+) -> (Module, Vec<Diagnostic>) {
+    let body = &unit.body;
+    let mut translator = Translator {
+        body,
+        module: Module {
+            name: unit.external_name.unwrap_or(unit.name),
+            loc: unit.loc,
+            black_box: unit.is_declaration(),
+            graph: Graph::with_capacity(body.entry().map_or(0, |entry| body[entry].ops.len())),
+            ..Module::default()
+        },
+        interfaces,
+        tracer: Tracer::new(body),
+        nets: SecondaryMap::with_capacity(body.values.len()),
+        early: SecondaryMap::new(),
+        hints: Vec::new(),
+        memories: FxHashMap::default(),
+        errors: Vec::new(),
+    };
+    translator.add_ports(unit);
+    let ops = || body.entry().into_iter().flat_map(|entry| &body[entry].ops).map(|&op| &body[op]);
+    ops().for_each(|op| translator.declare(op));
+    ops().for_each(|op| translator.operation(op, keep_assertions));
+    let signals =
+        overlaps.iter().filter_map(|overlap| Some((overlap, translator.nets[overlap.signal]?)));
+    translator.errors.extend(conflicts(body, &translator.module, signals));
+    translator.module.names.append(&mut translator.hints);
+    (translator.module, translator.errors)
+}
+
+impl Translator<'_> {
+    /// Outputs have no nets until the module's terminator is reached.
+    fn add_ports(&mut self, unit: &Unit) {
+        let mut arguments =
+            self.body.entry().into_iter().flat_map(|entry| &self.body[entry].arguments);
+        for port in &unit.ports {
+            let is_input = port.direction == Direction::Input;
+            let mut net = Net::EMPTY;
+            if port.ty.width() > 0 {
+                if is_input || unit.is_declaration() {
+                    net = self.module.add_cell(Cell::Input, port.ty.width(), port.loc).1;
+                }
+                let sigweave_ir::Port { name, direction, ty, loc } = *port;
+                self.module.ports.push(Port { name, direction, net, ty, loc });
+            } else if !port.ty.is_hardware() && !is_input {
+                let message = format!(
+                    "the output `{}` has the type `{}`, which is not hardware",
+                    port.name, port.ty
+                );
+                self.errors.push(Diagnostic::error(
+                    code::UNSYNTHESIZABLE,
+                    port.loc.or(unit.loc),
+                    message,
+                ));
+            }
+            if let Some(&argument) = is_input.then(|| arguments.next()).flatten() {
+                self.nets[argument] = Some(net).filter(|_| port.ty.is_hardware());
+            }
+        }
+    }
+
+    /// Gives constants and signals their nets ahead of all uses. A signal has its start value for now.
+    fn declare(&mut self, op: &Op) {
+        match &op.kind {
+            OpKind::Constant(bits) => {
+                self.nets[op.results[0]] = Some(self.module.graph.constant(bits.clone()))
+            }
+            OpKind::Signal if let Some(ty) = self.body.ty(op.results[0]).referent() => {
+                let net = self.add_cell(Cell::Wire(Net::EMPTY), ty.width(), op.loc);
+                self.nets[op.results[0]] = Some(net);
+                self.name(op.name, net, ty, op.loc);
+            }
+            OpKind::FirMem(_) => self.declare_memory(op),
+            _ => {}
+        }
+    }
+
+    /// A cell with no bits is not added.
+    pub(super) fn add_cell(&mut self, cell: Cell, width: u32, loc: Loc) -> Net {
+        if width == 0 { Net::EMPTY } else { self.module.add_cell(cell, width, loc).1 }
+    }
+
+    pub(super) fn name(&mut self, name: Option<Name>, net: Net, ty: Type, loc: Loc) {
+        let named = name.filter(|name| !name.is_empty() && net != Net::EMPTY);
+        self.module.names.extend(named.map(|name| NamedNet { name, net, ty, declared: true, loc }));
+    }
+
+    pub(super) fn net(&mut self, value: Value) -> Net {
+        self.nets[value].unwrap_or_else(|| {
+            let net = self.add_cell(Cell::Wire(Net::EMPTY), self.body.ty(value).width(), Loc::NONE);
+            self.early[value] = self.module.graph.as_leaf(net);
+            *self.nets[value].insert(net)
+        })
+    }
+
+    pub(super) fn nets(&mut self, values: &[Value]) -> SmallVec<[Net; 4]> {
+        values.iter().map(|&value| self.net(value)).collect()
+    }
+
+    pub(super) fn define(&mut self, value: Value, net: Net) {
+        if let Some(&Some(wire)) = self.early.get(value) {
+            self.module.cells[wire].1 = Cell::Wire(net);
+        }
+        self.nets[value] = Some(net);
+    }
+
+    fn operation(&mut self, op: &Op, keep_assertions: bool) {
+        match &op.kind {
+            OpKind::Constant(_) => {}
+            OpKind::Signal => self.start_signal(op),
+            OpKind::Drive => self.drive(op),
+            OpKind::Probe => self.probe(op),
+            OpKind::Instance(instance) => self.instance(op, instance),
+            OpKind::Yield => self.outputs(op),
+            OpKind::Foreign(foreign) => {
+                self.errors.extend(unknown_with_reference(self.body, op));
+                if keep_assertions {
+                    self.assertion(op, foreign);
+                }
+                self.logic(op);
+            }
+            _ if self.state_element(op) => {}
+            _ => self.logic(op),
+        }
+    }
+
+    fn logic(&mut self, op: &Op) {
+        for (at, &result) in op.results.iter().enumerate() {
+            let ty = self.body.ty(result);
+            if !ty.is_hardware() {
+                continue;
+            }
+            let operands = self.nets(&op.operands);
+            self.module.graph.locate(op.loc);
+            let net = compute(&mut self.module.graph, self.body, op, at, &operands).unwrap_or_else(
+                || self.add_cell(Cell::Fault(Box::new(no_hardware_value(op))), ty.width(), op.loc),
+            );
+            self.define(result, net);
+            // CIRCT names a field's value after the field, which says nothing about the design.
+            let automatic = matches!(op.kind, OpKind::FieldGet { .. } | OpKind::StructExplode);
+            if op.kind == OpKind::Wire {
+                self.name(op.name, net, ty, op.loc);
+            } else {
+                self.hint(
+                    op.name
+                        .filter(|_| op.results.len() == 1)
+                        .or(self.body[result].name.filter(|_| !automatic)),
+                    net,
+                    ty,
+                    op.loc,
+                );
+            }
+        }
+    }
+
+    fn hint(&mut self, name: Option<Name>, net: Net, ty: Type, loc: Loc) {
+        let named = name.filter(|name| !name.is_empty() && net != Net::EMPTY);
+        self.hints.extend(named.map(|name| NamedNet { name, net, ty, declared: false, loc }));
+    }
+
+    fn start_signal(&mut self, op: &Op) {
+        let wire = self.net(op.results[0]);
+        if let Some(leaf) = self.module.graph.as_leaf(wire)
+            && matches!(self.module.cells[leaf].1, Cell::Wire(Net::EMPTY))
+        {
+            let start = match op.operands.first() {
+                Some(&start) => self.net(start),
+                None => self.module.graph.zero(self.module.graph.width(wire)),
+            };
+            self.module.cells[leaf].1 = Cell::Wire(start);
+        }
+    }
+
+    /// Drives are combined by now, so each is of a whole signal.
+    fn drive(&mut self, op: &Op) {
+        if self.body.ty(op.operands[1]).width() == 0 {
+            return;
+        }
+        let whole = self.nets[op.operands[0]].and_then(|wire| self.module.graph.as_leaf(wire));
+        match whole.filter(|_| op.operands.len() == 3) {
+            Some(wire) => self.module.cells[wire].1 = Cell::Wire(self.net(op.operands[1])),
+            None => self.errors.push(unknown_signal(op.loc)),
+        }
+    }
+
+    fn probe(&mut self, op: &Op) {
+        let (reference, result) = (op.operands[0], op.results[0]);
+        let ty = self.body.ty(result);
+        let root = self.tracer.trace(reference).root;
+        let net = match self.nets[root]
+            .filter(|_| self.body.defining_op(root).is_some_and(|op| op.kind == OpKind::Signal))
+        {
+            Some(wire) if root == reference => wire,
+            Some(wire) => {
+                let mut slice = Slice::whole(self.module.graph.width(wire));
+                for projection in self.tracer.path(reference) {
+                    let index = projection.index().map_or(Net::EMPTY, |index| self.net(index));
+                    project(&self.module.graph, &mut slice, &projection, index);
+                }
+                let (graph, reach) = (&mut self.module.graph, slice.reach());
+                graph.locate(op.loc);
+                let reach = graph.slice(wire, reach.start, reach.len() as u32);
+                read(graph, reach, &slice)
+            }
+            None => {
+                self.add_cell(Cell::Fault(Box::new(unknown_signal(op.loc))), ty.width(), op.loc)
+            }
+        };
+        self.define(result, net);
+        self.hint(op.name, net, ty, op.loc);
+    }
+
+    fn instance(&mut self, op: &Op, instance: &sigweave_ir::Instance) {
+        let interface = &self.interfaces[&instance.module];
+        let ports =
+            |direction| interface.ports.iter().filter(move |port| port.direction == direction);
+        let connected =
+            op.operands.iter().zip(ports(Direction::Input)).filter(|(_, port)| port.ty.width() > 0);
+        let inputs = connected.map(|(&value, _)| self.net(value)).collect();
+        let name = op.name.unwrap_or(instance.module);
+        let parameters = instance.parameters.clone();
+        let id = self.module.instances.push(Instance {
+            name,
+            module: interface.id,
+            parameters,
+            inputs,
+            loc: op.loc,
+        });
+        let mut output = 0;
+        for (&result, port) in op.results.iter().zip(ports(Direction::Output)) {
+            let net = self.add_cell(
+                Cell::InstanceOutput { instance: id, output },
+                port.ty.width(),
+                op.loc,
+            );
+            output += u32::from(net != Net::EMPTY);
+            self.define(result, net);
+        }
+    }
+
+    fn outputs(&mut self, op: &Op) {
+        let nets = self.nets(&op.operands).into_iter().filter(|&net| net != Net::EMPTY);
+        let ports = self.module.ports.iter_mut().filter(|port| port.direction == Direction::Output);
+        ports.zip(nets).for_each(|(port, net)| port.net = net);
+    }
+
+    fn assertion(&mut self, op: &Op, foreign: &Foreign) {
+        if let Meaning::Assertion(assertion) = foreign.meaning
+            && self.body.ty(op.operands[0]).width() == 1
+        {
+            let nets = self.nets(&op.operands);
+            self.module.checks.push(Check {
+                kind: assertion.kind,
+                condition: nets[0],
+                enable: if assertion.has_enable { nets[1] } else { Net::TRUE },
+                clock: nets.last().copied().zip(assertion.edge),
+                label: assertion.label,
+                loc: op.loc,
+            });
+        }
+    }
+}
+
+fn unknown_signal(loc: Loc) -> Diagnostic {
+    Diagnostic::error(code::UNSYNTHESIZABLE, loc, "it cannot be told which signal this refers to")
+}
