@@ -4,7 +4,7 @@ use sigweave_ir::{
     self as ir, Bits, Control, Edge, FirMem, FirMemPort, Op, OpKind, RegisterPins, Start, Type,
     TypeKind, Value, WritePins,
 };
-use sigweave_netlist::{Cell, Latch, Memory, Net, Register, ResetOrder};
+use sigweave_netlist::{Cell, Latch, Memory, Net, Register, Reset, ResetOrder};
 
 use super::Writer;
 use crate::form::{Level, address_width, lanes};
@@ -55,33 +55,20 @@ impl Writer<'_> {
         self.define(net, OpKind::Latch(Box::new(ir::Latch { start })), operands);
     }
 
-    /// A `seq.firreg` has no enable and one reset, so the other synchronous controls become logic.
     pub(super) fn register(&mut self, net: Net, register: &Register) {
-        let mut data = self.value(register.data);
-        let mut reset = register.reset.as_ref().map(|reset| {
-            (
-                reset.order,
-                Control {
-                    active: self.active(reset.active),
-                    value: self.constant(reset.value.clone()),
-                },
-            )
-        });
-        if let Some((_, reset)) = reset.take_if(|reset| reset.0 == ResetOrder::UnderEnable) {
-            data = self.mux(reset.active, reset.value, data);
-        }
-        if register.enable != Net::TRUE {
-            let (enable, held) = (self.active(register.enable), self.value(net));
-            data = self.mux(enable, data, held);
-        }
-        if let Some((_, reset)) = reset.take_if(|_| !register.asynchronous.is_empty()) {
-            data = self.mux(reset.active, reset.value, data);
+        let (mut data, mut reset) = (self.value(register.data), None);
+        if let Some(Reset { active, value, order }) = &register.reset {
+            let (active, value) = (self.active(*active), self.constant(value.clone()));
+            match order {
+                ResetOrder::OverEnable => reset = Some(Control { active, value }),
+                ResetOrder::UnderEnable => data = self.mux(active, value, data),
+            }
         }
         let pins = RegisterPins {
             clock: self.clock(register.clock, register.edge),
             data,
-            enable: None,
-            reset: reset.map(|(_, reset)| reset),
+            enable: (register.enable != Net::TRUE).then(|| self.active(register.enable)),
+            reset,
             initial: None,
             asynchronous: (register.asynchronous.iter())
                 .map(|control| Control {

@@ -26,9 +26,9 @@ impl Trigger {
         format!("{}{}", if self.high == active { "" } else { "!" }, self.name)
     }
 
-    /// What stands before the statement that this clocks.
+    /// What stands before the statement that this clocks. A clock that starts low falls from `x`.
     fn guard(&self) -> &'static str {
-        if self.derived { AFTER_START } else { "" }
+        if self.derived || !self.high { AFTER_START } else { "" }
     }
 }
 
