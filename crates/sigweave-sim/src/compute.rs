@@ -115,11 +115,16 @@ pub(crate) enum Compute {
 
 #[derive(Clone, Debug)]
 pub(crate) enum General {
-    Copy { to: Span, from: Span },
+    Copy {
+        to: Span,
+        from: Span,
+    },
     Binary(BinaryOp, [Slot; 3]),
     Derived(DerivedOp, [Slot; 3]),
     Compare(Predicate, [Slot; 3]),
     Unary(UnaryOp, [Slot; 2]),
+    /// The result, an array of elements as wide as that, and an index.
+    Element([Slot; 3]),
 }
 
 impl Compute {
@@ -173,6 +178,10 @@ impl General {
         let get = |slot: Slot| slot.span().read(frame);
         let (to, value) = match *self {
             Self::Copy { to, from } => return to.copy_from(frame, from),
+            Self::Element([to, array, index]) => {
+                let low = index.index(frame).saturating_mul(to.width.into());
+                return to.span().copy_from(frame, array.span().part(low, to.width));
+            }
             Self::Binary(op, [to, a, b]) => (to, op.apply(&get(a), &get(b))),
             Self::Derived(op, [to, a, b]) => (to, op.apply(&get(a), &get(b))),
             Self::Compare(predicate, [to, a, b]) => {
@@ -244,7 +253,7 @@ pub(crate) trait Emit {
         }
     }
 
-    /// Unlike the other operations, this may have `no` as its result.
+    /// Unlike the other operations, this may have `yes` or `no` as its result.
     fn emit_mux(&mut self, result: Slot, select: Slot, yes: Slot, no: Slot) {
         let (to, select, yes, no) = (result.word, select.word, yes.word, no.word);
         self.emit(match result.words() {

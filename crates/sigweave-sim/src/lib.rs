@@ -4,15 +4,21 @@
 
 mod compute;
 mod interpreter;
+mod netlist;
 mod simulator;
 mod stimulus;
 mod table;
+mod verify;
 mod wakes;
+mod waveform;
 mod words;
 
 pub use interpreter::{Interpreter, Mode, NoFiles, Program};
+pub use netlist::NetlistSimulator;
 pub use simulator::{
     Event, Hierarchy, OSCILLATION, Outcome, Pin, STEP_FEMTOSECONDS, Scope, Signal, Simulator,
 };
 pub use stimulus::{Purpose, Special, Stimulus};
 pub use table::{Row, TableError, TableReader, TableWriter, table_value};
+pub use verify::{Activity, Difference, ModuleVerdict, Verdict, VerifyOptions, verify};
+pub use waveform::{MAX_WAVEFORM_BITS, Waveform};

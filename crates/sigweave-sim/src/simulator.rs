@@ -89,7 +89,17 @@ pub trait Simulator {
     /// Runs until nothing changes. The first step is the start-up, and holds no clock edge.
     fn step(&mut self) -> Outcome;
 
+    /// The value that the input with this number has.
+    fn input(&self, input: usize) -> Bits;
+
+    /// The value of the output with this number.
     fn get(&self, output: usize) -> Bits;
+
+    /// The values of all inputs, and then of all outputs.
+    fn values(&self) -> Vec<Bits> {
+        let inputs = (0..self.inputs().len()).map(|input| self.input(input));
+        inputs.chain((0..self.outputs().len()).map(|output| self.get(output))).collect()
+    }
 
     /// Lists the named signals, which takes time in proportion to their number.
     fn hierarchy(&self) -> Hierarchy;
@@ -101,6 +111,21 @@ pub trait Simulator {
     fn take_events(&mut self) -> Vec<Event> {
         Vec::new()
     }
+}
+
+/// Goes on with `advance` for a while, and gives the bits of memory that keep changing.
+pub(crate) fn unsettled_bits<S: Simulator>(
+    simulator: &mut S,
+    advance: fn(&mut S) -> Outcome,
+) -> Outcome<Vec<u64>> {
+    let before = simulator.memory().to_vec();
+    let mut unsettled = vec![0; before.len()];
+    for _ in 0..16 {
+        advance(simulator)?;
+        let changes = before.iter().zip(simulator.memory()).map(|(old, new)| old ^ new);
+        unsettled.iter_mut().zip(changes).for_each(|(bits, changed)| *bits |= changed);
+    }
+    Ok(unsettled)
 }
 
 impl Signal {

@@ -19,7 +19,7 @@ mod text;
 use sigweave_ir::{Bits, Diagnostic, Loc, MemoryFiles, MemoryLoad, Name};
 
 use self::code::{Code, Role};
-use self::elaborate::{Elaboration, Pins, connect};
+use self::elaborate::{Elaboration, Pins, Terminal, connect};
 use self::execute::{Calls, Machine, Runner};
 pub use self::program::{Mode, Program};
 use self::schedule::Process;
@@ -124,6 +124,11 @@ impl<'p> Interpreter<'p> {
         self.run_finals()
     }
 
+    /// Whether `output` is a reference, whose bits may be driven from either side.
+    pub(crate) fn is_reference(&self, output: usize) -> bool {
+        matches!(self.outputs.terminals[output], Terminal::Behind(_))
+    }
+
     /// Whether a process has taken a path that no run completes, such as the one after `$fatal`.
     /// Hardware may do anything from then on.
     pub fn was_cut_short(&self) -> bool {
@@ -157,6 +162,10 @@ impl Simulator for Interpreter<'_> {
         }
         self.machine.now = end;
         Ok(())
+    }
+
+    fn input(&self, input: usize) -> Bits {
+        self.inputs.terminals[input].span(self.memory()).read(self.memory())
     }
 
     fn get(&self, output: usize) -> Bits {

@@ -5,6 +5,7 @@ use sigweave_ir::{Diagnostic, UnitKind};
 use super::Interpreter;
 use super::code::{Call, Reference, Role, Wait};
 use super::execute::{Calls, Runner, Stop, past_limit};
+use crate::simulator::unsettled_bits;
 use crate::words::Patch;
 use crate::{Event, Outcome, Simulator};
 
@@ -156,18 +157,9 @@ impl<'p> Interpreter<'p> {
         Err(self.oscillation(|interpreter| interpreter.round().map(drop)))
     }
 
-    /// Goes on with `advance` for a while, to see what keeps changing.
     pub(super) fn oscillation(&mut self, advance: fn(&mut Self) -> Outcome) -> Box<Diagnostic> {
-        let before = self.machine.store.memory.clone();
-        let mut unsettled = vec![0; before.len()];
-        for _ in 0..16 {
-            if let Err(error) = advance(self) {
-                return error;
-            }
-            let changes = before.iter().zip(&self.machine.store.memory).map(|(old, new)| old ^ new);
-            unsettled.iter_mut().zip(changes).for_each(|(bits, changed)| *bits |= changed);
-        }
-        self.hierarchy().oscillation(&unsettled)
+        unsettled_bits(self, advance)
+            .map_or_else(|error| error, |bits| self.hierarchy().oscillation(&bits))
     }
 
     /// The next time at which something is due.

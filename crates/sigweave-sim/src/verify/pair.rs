@@ -1,0 +1,195 @@
+//! The two simulators side by side, and which of their values stand for each other.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+use sigweave_ir::{Bits, Diagnostic, Loc, Name};
+
+use super::{Activity, Difference};
+use crate::words::Span;
+use crate::{Hierarchy, Interpreter, NetlistSimulator, Outcome, Pin, Signal, Simulator};
+
+/// Bits of one signal, in both simulators.
+struct Link {
+    signal: usize,
+    low: u32,
+    source: Span,
+    netlist: Span,
+}
+
+/// One word of the netlist's state, and the bits that have been other than they started.
+struct Toggle {
+    word: u32,
+    start: u64,
+    changed: u64,
+}
+
+pub(super) struct Pair<'a> {
+    pub source: Interpreter<'a>,
+    netlist: NetlistSimulator<'a>,
+    loc: Loc,
+    /// For each pin of the netlist, the number of the source's.
+    inputs: Vec<Option<usize>>,
+    outputs: Vec<Option<usize>>,
+    state: Hierarchy,
+    links: Vec<Link>,
+    /// Of the registers, and of the memories.
+    toggles: [Vec<Toggle>; 2],
+    started: bool,
+}
+
+/// For each of `wanted`, the pin of `offered` with its name. Namesakes pair off in order.
+fn match_pins(wanted: &[Pin], offered: &[Pin]) -> Vec<Option<usize>> {
+    let mut by_name: FxHashMap<(&str, u32), VecDeque<usize>> = FxHashMap::default();
+    for (at, pin) in offered.iter().enumerate() {
+        by_name.entry((&pin.name, pin.width)).or_default().push_back(at);
+    }
+    wanted.iter().map(|pin| by_name.get_mut(&(pin.name.as_str(), pin.width))?.pop_front()).collect()
+}
+
+/// For each scope of `wanted`, the one of `offered` with its path.
+fn match_scopes(wanted: &Hierarchy, offered: &Hierarchy) -> Vec<Option<usize>> {
+    let mut by_name: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
+    for (at, scope) in offered.scopes.iter().enumerate() {
+        by_name.entry((scope.parent, scope.name, scope.module)).or_default().push_back(at);
+    }
+    let mut matches: Vec<Option<usize>> = Vec::new();
+    for scope in &wanted.scopes {
+        let parent = scope.parent.map(|parent| matches[parent].unwrap_or(usize::MAX));
+        matches.push(
+            by_name.get_mut(&(parent, scope.name, scope.module)).and_then(VecDeque::pop_front),
+        );
+    }
+    matches
+}
+
+/// Links the state of the netlist to the signals that have its names. Names may collide, so the
+/// place in the text tells them apart.
+fn link(state: &Hierarchy, source: &Hierarchy) -> Vec<Link> {
+    let scopes = match_scopes(state, source);
+    let mut by_name: FxHashMap<(usize, Name), Vec<&Signal>> = FxHashMap::default();
+    source
+        .signals
+        .iter()
+        .for_each(|signal| by_name.entry((signal.scope, signal.name)).or_default().push(signal));
+    let mut links = Vec::new();
+    for (number, signal) in state.signals.iter().enumerate() {
+        let namesakes = scopes[signal.scope].and_then(|scope| by_name.get(&(scope, signal.name)));
+        let namesakes = namesakes.map_or(&[][..], Vec::as_slice);
+        let is_it = |other: &&&Signal| {
+            other.width == signal.width && (namesakes.len() == 1 || other.loc == signal.loc)
+        };
+        if let Some(other) = namesakes.iter().find(is_it) {
+            links.extend(signal.runs.iter().map(|run| {
+                let source = other.runs[0].span.part(run.low.into(), run.span.width);
+                Link { signal: number, low: run.low, source, netlist: run.span }
+            }));
+        }
+    }
+    links
+}
+
+impl<'a> Pair<'a> {
+    pub(super) fn new(
+        source: Interpreter<'a>,
+        netlist: NetlistSimulator<'a>,
+        loc: Loc,
+    ) -> Outcome<Pair<'a>> {
+        let kept = match_pins(source.outputs(), netlist.outputs());
+        if let Some(lost) =
+            (0..kept.len()).find(|&at| kept[at].is_none() && !source.is_reference(at))
+        {
+            let pin = &source.outputs()[lost];
+            let message = format!("the netlist has no output `{}` of {} bits", pin.name, pin.width);
+            return Err(Diagnostic::error("mismatch", loc, message).into());
+        }
+        let state = netlist.state_signals();
+        let toggles = netlist.own_state().map(|spans| {
+            spans
+                .iter()
+                .flat_map(|span| span.pieces())
+                .map(|(word, ..)| Toggle { word, start: 0, changed: 0 })
+                .collect()
+        });
+        Ok(Pair {
+            inputs: match_pins(netlist.inputs(), source.inputs()),
+            outputs: match_pins(netlist.outputs(), source.outputs()),
+            links: link(&state, &source.hierarchy()),
+            source,
+            netlist,
+            loc,
+            state,
+            toggles,
+            started: false,
+        })
+    }
+
+    /// Takes a value for each input of the netlist. One that the source lacks stands for a signal
+    /// outside the module, and stays zero.
+    pub(super) fn step(&mut self, values: &[Bits]) -> (Outcome, Outcome) {
+        for (input, value) in values.iter().enumerate() {
+            if let Some(twin) = self.inputs[input] {
+                self.source.set(twin, value);
+                self.netlist.set(input, value);
+            }
+        }
+        let outcomes = (self.source.step(), self.netlist.step());
+        for toggle in self.toggles.iter_mut().flatten() {
+            let now = self.netlist.memory()[toggle.word as usize];
+            toggle.start = if self.started { toggle.start } else { now };
+            toggle.changed |= now ^ toggle.start;
+        }
+        self.started = true;
+        outcomes
+    }
+
+    pub(super) fn activity(&self) -> [Activity; 2] {
+        let state = self.netlist.own_state();
+        [0, 1].map(|kind| Activity {
+            changed: self.toggles[kind]
+                .iter()
+                .map(|toggle| u64::from(toggle.changed.count_ones()))
+                .sum(),
+            bits: state[kind].iter().map(|span| u64::from(span.width)).sum(),
+        })
+    }
+
+    /// A difference in state if there is one, since that is nearer to the cause than an output.
+    pub(super) fn difference(&self) -> Option<Difference> {
+        let (pins, steps) = (Vec::new(), Vec::new());
+        let (ours, theirs) = (self.source.memory(), self.netlist.memory());
+        for link in &self.links {
+            let differs =
+                |&low: &u32| link.source.chunk(ours, low) != link.netlist.chunk(theirs, low);
+            if let Some(low) = (0..link.source.width).step_by(64).find(differs) {
+                let signal = &self.state.signals[link.signal];
+                return Some(Difference {
+                    signal: self.state.path(signal),
+                    loc: signal.loc,
+                    low: link.low + low,
+                    signal_width: signal.width,
+                    source: link.source.part(low.into(), 64).read(ours),
+                    netlist: link.netlist.part(low.into(), 64).read(theirs),
+                    pins,
+                    steps,
+                });
+            }
+        }
+        let values = |(output, twin): (usize, &Option<usize>)| {
+            Some((output, self.source.get((*twin)?), self.netlist.get(output)))
+        };
+        let (output, source, netlist) =
+            self.outputs.iter().enumerate().filter_map(values).find(|(_, a, b)| a != b)?;
+        let Pin { name, width, .. } = &self.netlist.outputs()[output];
+        Some(Difference {
+            signal: name.clone(),
+            loc: self.loc,
+            low: 0,
+            signal_width: *width,
+            source,
+            netlist,
+            pins,
+            steps,
+        })
+    }
+}
