@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use sigweave_ir::{Body, Loc, Meaning, Op, OpId, OpKind, UnitKind, Value};
 use sigweave_trace::{Projection, Tracer};
 
-use super::bits::{Run, disjoint, extent};
+use super::bits::{Run, disjoint, extent, intersect};
 use super::inherit::inherited_start;
 use super::summary::Summaries;
 use crate::hierarchy::callee;
@@ -29,6 +29,15 @@ impl Access {
         let anywhere = |run: Run| Run { loc: Loc::NONE, ..run };
         let reads = disjoint(self.reads.into_iter().map(anywhere).collect());
         Access { reads, drives: disjoint(self.drives), ..self }
+    }
+
+    /// Whether any of `bits` is both driven and read. The runs must be disjoint.
+    pub(super) fn reads_back(&self, bits: &Range<u32>) -> bool {
+        let clip = |run: &Run| Run {
+            bits: run.bits.start.max(bits.start)..run.bits.end.min(bits.end),
+            loc: run.loc,
+        };
+        intersect(&disjoint(self.drives.iter().map(clip).collect()), &self.reads)
     }
 }
 

@@ -224,21 +224,22 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The start value that `access` sees in a referent, unless it drives what cannot be driven.
-    fn start_behind(&mut self, referent: Referent, access: &Access) -> Option<Bits> {
+    fn start_behind(&mut self, referent: Option<Referent>, access: &Access) -> Option<Bits> {
         let loc = access.drives.first()?.loc;
-        let message = match referent {
-            Referent::Signal(Some(start)) => return Some(start),
-            Referent::Signal(None) if !access.needs_start => return Some(Bits::default()),
-            Referent::Signal(None) => {
-                "this drives another module's signal, whose start value is \
-                                       not a constant"
+        let reason = match referent {
+            None => {
+                "through a reference that is chosen at run time, or that a module only hands back"
             }
-            Referent::Elsewhere => {
-                "this drives another module's signal through a reference that is \
-                                    chosen at run time, or that a module only hands back"
+            // The stand-in would keep what the real signal has no bits for.
+            Some(Referent { overhang, .. }) if access.reads_back(&overhang) => {
+                "outside its bounds, and reads those bits back"
             }
+            Some(Referent { start: None, .. }) if access.needs_start => {
+                "whose start value is not a constant"
+            }
+            Some(Referent { start, .. }) => return Some(start.unwrap_or_default()),
         };
-        self.refuse(loc, message.to_owned());
+        self.refuse(loc, format!("this drives another module's signal {reason}"));
         None
     }
 

@@ -1,5 +1,7 @@
 //! What a parent needs to know about the references in a unit's interface.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Bits, Body, Constants, Name, OpKind, Port, Unit, UnitKind, Value};
 use sigweave_trace::Tracer;
@@ -13,17 +15,17 @@ pub(super) struct Summary {
     /// What the unit does to the signal behind each input, in disjoint runs.
     pub(super) inputs: Vec<Access>,
     /// What each output refers to.
-    pub(super) outputs: Vec<Referent>,
+    pub(super) outputs: Vec<Option<Referent>>,
     pub(super) is_instantiated: bool,
 }
 
-/// What a reference stands for.
+/// Fixed bits of a signal, here or further down, that a reference stands for.
 #[derive(Clone)]
-pub(super) enum Referent {
-    /// Fixed bits of a signal here or further down, with their start value if that is a constant.
-    Signal(Option<Bits>),
-    /// Bits that a parent owns, or that are only known at run time.
-    Elsewhere,
+pub(super) struct Referent {
+    /// Their start value, if that is a constant.
+    pub(super) start: Option<Bits>,
+    /// The reference's bits that lie outside the signal.
+    pub(super) overhang: Range<u32>,
 }
 
 impl Summary {
@@ -36,7 +38,7 @@ impl Summary {
         let body = &unit.body;
         let Some(entry) = body.entry() else {
             let inputs = unit.inputs().map(unknown_access).collect();
-            let outputs = unit.outputs().map(|_| Referent::Elsewhere).collect();
+            let outputs = unit.outputs().map(|_| None).collect();
             return Summary { inputs, outputs, is_instantiated };
         };
         let access = |input| accesses.remove(input).unwrap_or_default().merged();
@@ -81,33 +83,26 @@ impl<'a> Referents<'a> {
         Referents { body, summaries, tracer: Tracer::new(body), constants: Constants::default() }
     }
 
-    pub(super) fn of(&mut self, reference: Value) -> Referent {
-        if self.body.ty(reference).referent().is_none() {
-            return Referent::Elsewhere;
-        }
+    /// Gives `None` for bits that a parent owns, or that are only known at run time.
+    pub(super) fn of(&mut self, reference: Value) -> Option<Referent> {
+        let ty = self.body.ty(reference).referent()?;
         let trace = self.tracer.trace(reference);
-        let (Some(bits), Some(op)) =
-            (trace.slice.constant_bits(), self.body.defining_op(trace.root))
-        else {
-            return Referent::Elsewhere;
-        };
-        let width = trace.slice.width;
+        let bits = trace.slice.constant_bits()?;
+        let op = self.body.defining_op(trace.root)?;
         let part =
-            |start: &Bits| start.slice(bits.start.into(), bits.len() as u32).resize(width, false);
-        match (&op.kind, op.operands.first()) {
-            (OpKind::Signal, None) => Referent::Signal(Some(Bits::zero(width))),
+            |all: &Bits| all.slice(bits.start.into(), bits.len() as u32).resize(ty.width(), false);
+        let (start, end) = match (&op.kind, op.operands.first()) {
+            (OpKind::Signal, None) => (Some(Bits::zero(ty.width())), bits.end),
             (OpKind::Signal, Some(&start)) => {
-                Referent::Signal(self.constants.get(self.body, start).map(part))
+                (self.constants.get(self.body, start).map(part), bits.end)
             }
             (OpKind::Instance(instance), _) => {
-                let output = op.results.iter().position(|&result| result == trace.root);
-                let summary = self.summaries.get(&instance.module);
-                match summary.zip(output).map(|(summary, output)| &summary.outputs[output]) {
-                    Some(Referent::Signal(start)) => Referent::Signal(start.as_ref().map(part)),
-                    _ => Referent::Elsewhere,
-                }
+                let output = op.results.iter().position(|&result| result == trace.root)?;
+                let whole = self.summaries.get(&instance.module)?.outputs[output].as_ref()?;
+                (whole.start.as_ref().map(part), bits.end.min(whole.overhang.start))
             }
-            _ => Referent::Elsewhere,
-        }
+            _ => return None,
+        };
+        Some(Referent { start, overhang: end.saturating_sub(bits.start)..ty.width() })
     }
 }
