@@ -6,7 +6,7 @@ use std::fmt::Write;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Body, Design, Diagnostic, Instance, Limits, Loc, Name, OpId, OpKind};
-use sigweave_ir::{ParamExpr, Parameter, Type, Unit, code};
+use sigweave_ir::{ParamExpr, Parameter, Type, Unit, code, verify};
 
 use crate::cloner::Cloner;
 use crate::hierarchy::Hierarchy;
@@ -48,7 +48,8 @@ pub fn expand(design: &mut Design, limits: &Limits) -> Result<(), Vec<Diagnostic
         let units = made.into_iter().chain(stays.then_some(original));
         design.units.extend(units.map(|unit| (unit.name, unit)));
     }
-    Ok(())
+    // Widths that depend on parameters could not be checked before.
+    succeed_unless(verify(design))
 }
 
 fn mentions_parameters(unit: &Unit) -> bool {

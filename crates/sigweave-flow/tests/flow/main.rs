@@ -5,7 +5,9 @@ use sigweave_flow::{simplify_cfg, structurize};
 use sigweave_harness::{check_pass, count, files, parse, print};
 use sigweave_ir::{Design, OpKind, Unit};
 
-fn run(text: &str, pass: fn(&mut Unit) -> bool) -> Design {
+type Pass = fn(&mut Unit) -> bool;
+
+fn run(text: &str, pass: Pass) -> Design {
     check_pass(text, |design| design.units.values_mut().for_each(|unit| _ = pass(unit)))
 }
 
@@ -19,8 +21,7 @@ fn drives(design: &Design) -> usize {
 
 #[test]
 fn files_match_their_snapshots() {
-    let passes: [(_, fn(&mut Unit) -> bool); 2] =
-        [("simplify-cfg", simplify_cfg), ("structurize", structurize)];
+    let passes: [(_, Pass); 2] = [("simplify-cfg", simplify_cfg), ("structurize", structurize)];
     for (folder, pass) in passes {
         for (name, text) in files(format!("tests/files/{folder}")) {
             insta::assert_snapshot!(format!("{folder}.{name}"), print(&run(&text, pass)));

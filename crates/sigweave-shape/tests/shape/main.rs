@@ -7,6 +7,7 @@ use sigweave_harness::{check_pass, files, parse, print};
 use sigweave_ir::{Design, Diagnostic, Limits};
 
 type Outcome = Result<(), Vec<Diagnostic>>;
+type Pass = fn(&mut Design) -> Outcome;
 
 fn lower_references(design: &mut Design) -> Outcome {
     let faults = sigweave_shape::lower_references(design);
@@ -22,7 +23,7 @@ fn refusal(text: &str, pass: impl FnOnce(&mut Design) -> Outcome) -> String {
 
 #[test]
 fn files_match_their_snapshots() {
-    let passes: [(_, fn(&mut Design) -> Outcome); 4] = [
+    let passes: [(_, Pass); 4] = [
         ("clean-void", sigweave_shape::clean_void),
         ("inline", |design| sigweave_shape::inline_waiting_calls(design, &Limits::default())),
         ("lower-references", lower_references),

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use sigweave_harness::{Part, RandomType, behaviour, check_pass, parse, print};
+use sigweave_harness::{Part, RandomType, behaviour, check_pass, count, parse, print};
 use sigweave_ir::{Design, Direction, OpKind, Start, UnitKind};
 
 use crate::{lower_references, refusal};
@@ -277,7 +277,8 @@ fn a_lost_tristate_is_refused_by_name_and_lowered_all_the_same() {
         faults.iter().map(|fault| (fault.code, fault.module, fault.signal)).collect();
     assert_eq!(found, [("unsynthesizable", Some("top".into()), Some("pad".into()))]);
     assert_no_references(&design);
-    assert_eq!(print(&design).matches("llhd.drv %copy").count(), 1);
+    // The port's stand-in and the copy have one driver each.
+    assert_eq!(count(&design, |kind| *kind == OpKind::Drive), 2);
 }
 
 #[test]

@@ -4,14 +4,15 @@ llhd.coroutine private @change(%clk: !llhd.ref<i1>) -> i1 {
   llhd.wait (%before : i1), ^resume
 ^resume:
   %after = llhd.prb %clk : i1
-  llhd.return %after : i1
+  %rose = comb.icmp ult %before, %after : i1
+  llhd.return %rose : i1
 }
 
 llhd.coroutine private @rise(%clk: !llhd.ref<i1>) {
   cf.br ^again
 ^again:
-  %level = llhd.call_coroutine @change(%clk) : (!llhd.ref<i1>) -> i1
-  cf.cond_br %level, ^done, ^again
+  %rose = llhd.call_coroutine @change(%clk) : (!llhd.ref<i1>) -> i1
+  cf.cond_br %rose, ^done, ^again
 ^done:
   llhd.return
 }
