@@ -1,0 +1,84 @@
+//! The command line. Each command has a file, with its arguments and a `run`.
+
+mod input;
+mod opt;
+mod output;
+mod progress;
+mod synth;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use sigweave::Error;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Turns the LLHD that circt-verilog prints into a netlist, checks it and simulates it.
+#[derive(Parser)]
+#[command(
+    name = "sigweave",
+    version,
+    after_help = "Examples:
+  circt-verilog --ir-llhd --mlir-print-debuginfo top.sv > top.mlir
+  sigweave synth top.mlir -o top.json
+
+Exit status: 0 for success, 1 when the design is at fault, 2 when the call or a file cannot be used."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Use this many threads [default: one for each core]
+    #[arg(short = 'j', long, global = true, value_name = "N", display_order = 100, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Synth(synth::Arguments),
+    Opt(opt::Arguments),
+    /// Print a script that completes the command line in a shell
+    #[command(after_help = "Example:\n  source <(sigweave completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command that could do its job came out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Passed,
+    /// The design has findings that fail, or differs from what it should be.
+    Failed,
+}
+
+fn main() -> ExitCode {
+    let outcome = run(Arguments::parse());
+    progress::end();
+    match outcome {
+        Ok(Verdict::Passed) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Err(error) => {
+            progress::say(error.render(true));
+            ExitCode::from(if error.blames_design() { 1 } else { 2 })
+        }
+    }
+}
+
+fn run(Arguments { command, jobs }: Arguments) -> Result<Verdict, Error> {
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0).into()).use_current_thread();
+    pool.build_global()
+        .map_err(|cause| Error::unusable(format!("cannot start threads: {cause}")))?;
+    match command {
+        Command::Synth(arguments) => synth::run(&arguments),
+        Command::Opt(arguments) => opt::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sigweave", &mut script);
+            output::Output::standard().write(|out| out.write_all(&script))?;
+            Ok(Verdict::Passed)
+        }
+    }
+}

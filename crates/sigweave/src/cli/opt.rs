@@ -1,0 +1,77 @@
+//! `sigweave opt`
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use sigweave::{Error, Pass};
+
+use crate::input::Reading;
+use crate::output::Output;
+use crate::synth::mention_external_elements;
+use crate::{Verdict, progress};
+
+/// Run passes one by one, and print the design as MLIR
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sigweave opt --list
+  sigweave opt design.mlir --pass lower-processes,combine-drives -o lowered.mlir")]
+pub(crate) struct Arguments {
+    /// MLIR text; several files link into one design, and `-` is standard input
+    #[arg(required_unless_present = "list", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The passes to run, in order [default: only read and print]
+    #[arg(long = "pass", value_name = "PASS", value_delimiter = ',')]
+    passes: Vec<String>,
+    /// Write here and not to standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Make `expand` give each field and element of an aggregate port a port of its own
+    #[arg(long)]
+    split_ports: bool,
+    /// Describe the passes
+    #[arg(long)]
+    list: bool,
+    /// Tell how long each pass took
+    #[arg(long)]
+    timing: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Verdict, Error> {
+    let output = Output::new(arguments.output.as_deref(), &arguments.files)?;
+    if arguments.list {
+        output.write(|out| {
+            Pass::ALL.iter().try_for_each(|pass| writeln!(out, "{:18}{}", pass.name, pass.summary))
+        })?;
+        return Ok(Verdict::Passed);
+    }
+    let passes =
+        arguments.passes.iter().map(|name| Pass::named(name)).collect::<Result<Vec<_>, _>>()?;
+    if arguments.split_ports && passes.iter().all(|pass| pass.name != "expand") {
+        return Err(Error::unusable(
+            "--split-ports is part of the pass `expand`, which --pass does not name",
+        ));
+    }
+    let mut options = arguments.reading.options();
+    options.split_ports = arguments.split_ports;
+    let mut since = Instant::now();
+    let mut lap = |stage: &str| {
+        let took = std::mem::replace(&mut since, Instant::now()).elapsed();
+        if arguments.timing {
+            progress::say(format!("{stage:18}{:10.3} ms", took.as_secs_f64() * 1000.0));
+        }
+    };
+    let mut design = arguments.reading.read(&arguments.files)?;
+    lap("read");
+    for pass in passes {
+        progress::begin(pass.name);
+        design = design.run(pass, &options)?;
+        lap(pass.name);
+    }
+    output.write(|out| out.write_all(design.to_mlir().as_bytes()))?;
+    lap("print");
+    mention_external_elements(&design.external_elements());
+    Ok(Verdict::Passed)
+}

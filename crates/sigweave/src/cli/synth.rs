@@ -1,0 +1,76 @@
+//! `sigweave synth`
+
+use std::path::PathBuf;
+
+use sigweave::{Error, Format};
+
+use crate::input::Input;
+use crate::output::Output;
+use crate::{Verdict, progress};
+
+/// Convert a design to a netlist
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sigweave synth design.mlir -o netlist.json
+  sigweave synth design.mlir --top cpu --flatten -o netlist.v
+  circt-verilog --ir-llhd --mlir-print-debuginfo top.sv | sigweave synth - -o netlist.json")]
+pub(crate) struct Arguments {
+    /// Write here and not to standard output; .json, .v or .mlir picks the format
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The format [default: by the extension of OUT, else json]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Make one module of the whole hierarchy, with dotted instance paths as names
+    #[arg(long)]
+    flatten: bool,
+    /// Give each field and element of an aggregate port a port of its own
+    #[arg(long)]
+    split_ports: bool,
+    /// Leave out the start values of registers, and of memories that are all zero
+    #[arg(long)]
+    no_init: bool,
+    /// Turn Boolean assertions, assumptions and covers into cells
+    #[arg(long)]
+    keep_assertions: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Verdict, Error> {
+    let output = Output::new(arguments.output.as_deref(), &arguments.input.files)?;
+    let format = arguments.format.map_or_else(|| format_of(&output), Ok)?;
+    let mut options = arguments.input.options();
+    options.flatten = arguments.flatten;
+    options.split_ports = arguments.split_ports;
+    options.no_init = arguments.no_init;
+    options.keep_assertions = arguments.keep_assertions;
+    let netlist = arguments.input.read()?.synthesize(&options)?;
+    progress::begin("writing");
+    mention_external_elements(&output.write(|out| netlist.write(format, out))?);
+    progress::say(netlist.summary());
+    // The process is about to end, which frees a large netlist far sooner.
+    std::mem::forget(netlist);
+    Ok(Verdict::Passed)
+}
+
+fn format_of(output: &Output) -> Result<Format, Error> {
+    match output.extension().as_deref() {
+        None | Some("json") => Ok(Format::Json),
+        Some("v" | "sv") => Ok(Format::Verilog),
+        Some("mlir") => Ok(Format::Mlir),
+        Some(other) => Err(Error::Unusable {
+            message: format!("no format has the extension `.{other}`"),
+            help: Some("use .json, .v or .mlir, or give --format".to_owned()),
+        }),
+    }
+}
+
+pub(crate) fn mention_external_elements(names: &[&str]) {
+    if !names.is_empty() {
+        let names = names.join(", ");
+        progress::say(format!(
+            "note: state that the seq dialect lacks is in external modules: {names}"
+        ));
+    }
+}

@@ -1,0 +1,64 @@
+//! The steps that every job starts with: black boxes, parameters, and the choice of tops.
+
+use rustc_hash::FxHashSet;
+use sigweave_ir::{Body, Name, OpKind, UnitKind};
+use sigweave_lower::{children_first, declare_black_boxes};
+use wildmatch::WildMatch;
+
+use crate::{Design, Error, Options};
+
+impl Design {
+    /// Leaves only the tops and what they need, with no parameters. Gives the tops.
+    pub(crate) fn elaborate(&mut self, options: &Options) -> Result<Vec<Name>, Error> {
+        options.begin("elaborating");
+        let reporter = self.reporter();
+        let patterns: Vec<WildMatch> =
+            options.black_boxes.iter().map(|glob| WildMatch::new(glob)).collect();
+        if let Some(unmet) =
+            patterns.iter().find(|glob| !self.module_names().any(|name| glob.matches(name)))
+        {
+            return Err(Error::unknown_name(
+                "module that matches",
+                &unmet.to_string(),
+                self.module_names(),
+            ));
+        }
+        let uninstantiated = options.top.is_none().then(|| self.uninstantiated());
+        declare_black_boxes(&mut self.ir, |name| patterns.iter().any(|glob| glob.matches(name)));
+        sigweave_shape::expand(&mut self.ir, &options.limits)
+            .map_err(|errors| reporter.refuse(errors))?;
+        let mut tops = uninstantiated.unwrap_or_default();
+        tops.extend(options.top.as_deref().map(Name::from));
+        tops.retain(|top| self.ir.units.get(top).is_some_and(|unit| unit.kind == UnitKind::Module));
+        match &options.top {
+            Some(top) if tops.is_empty() => {
+                return Err(Error::unknown_name("module", top, self.module_names()));
+            }
+            None if tops.is_empty() => return Err(Error::unusable("the input defines no module")),
+            _ => {}
+        }
+        let needed: FxHashSet<Name> = children_first(&self.ir, &tops).into_iter().collect();
+        self.ir.units.retain(|name, _| needed.contains(name));
+        if options.split_ports {
+            sigweave_shape::split_ports(&mut self.ir).map_err(|errors| reporter.refuse(errors))?;
+        }
+        Ok(tops)
+    }
+
+    fn module_names(&self) -> impl Iterator<Item = &str> {
+        self.ir.modules().map(|unit| unit.name.as_str())
+    }
+
+    /// The defined modules that nothing instantiates.
+    fn uninstantiated(&self) -> Vec<Name> {
+        let ops =
+            self.ir.modules().flat_map(|unit| unit.body.walk(Body::ROOT).map(|op| &unit.body[op]));
+        let instantiated: FxHashSet<Name> = ops
+            .filter_map(|op| {
+                if let OpKind::Instance(instance) = &op.kind { Some(instance.module) } else { None }
+            })
+            .collect();
+        let defined = self.ir.modules().filter(|unit| !unit.is_declaration());
+        defined.map(|unit| unit.name).filter(|name| !instantiated.contains(name)).collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! Why a job could not be done.
+
+use std::fmt;
+use std::sync::Arc;
+
+use sigweave_ir::{Diagnostic, Sources, Span, code};
+
+use crate::files::SearchPath;
+
+/// Why a job could not be done.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input was refused, for each of these reasons.
+    Refused(Diagnostics),
+    /// The request or one of its files cannot be used.
+    Unusable {
+        message: String,
+        /// What to do about it.
+        help: Option<String>,
+    },
+}
+
+/// Messages about a design, with the sources that they point into.
+#[derive(Clone, Debug)]
+pub struct Diagnostics {
+    pub(crate) list: Vec<Diagnostic>,
+    pub(crate) sources: Arc<Sources>,
+    /// Where to look for the HDL, to quote it.
+    pub(crate) search: SearchPath,
+}
+
+impl Diagnostics {
+    /// In the order of the input.
+    pub fn list(&self) -> &[Diagnostic] {
+        &self.list
+    }
+
+    /// Where `diagnostic` points: into the HDL if the input has locations, and else into the input.
+    pub fn place(&self, diagnostic: &Diagnostic) -> Option<Span> {
+        self.sources.span(diagnostic.loc)
+    }
+}
+
+impl Error {
+    /// An error with no advice.
+    pub fn unusable(message: impl Into<String>) -> Error {
+        Error::Unusable { message: message.into(), help: None }
+    }
+
+    /// An error about a name that does not exist, with the nearest of the `known` ones.
+    pub fn unknown_name<'a>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Error {
+        let scored = known.into_iter().map(|known| (strsim::jaro_winkler(name, known), known));
+        let nearest = scored.filter(|&(score, _)| score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0));
+        Error::Unusable {
+            message: format!("there is no {what} `{name}`"),
+            help: nearest.map(|(_, nearest)| format!("did you mean `{nearest}`?")),
+        }
+    }
+
+    /// Whether the input is sound MLIR whose design is at fault.
+    pub fn blames_design(&self) -> bool {
+        let unusable = [code::SYNTAX, code::INVALID, code::LIMIT, code::MEMORY_FILE];
+        matches!(self, Error::Refused(refused) if refused.list.iter().all(|d| !unusable.contains(&d.code)))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Error {}

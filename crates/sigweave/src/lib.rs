@@ -1,0 +1,36 @@
+//! A hardware synthesis front end. It reads LLHD, the MLIR dialect in which CIRCT expresses
+//! SystemVerilog, and gives a netlist that behaves like it, or says why there is none.
+//!
+//! Everything starts from a [`Design`]:
+//!
+//! ```
+//! use sigweave::{Design, Format, Options};
+//!
+//! let text = "hw.module @adder(in %a: i8, in %b: i8, out y: i8) {
+//!   %y = comb.add %a, %b : i8
+//!   hw.output %y : i8
+//! }";
+//! let netlist = Design::parse("adder.mlir", text)?.synthesize(&Options::default())?;
+//! assert_eq!(netlist.summary().cells, 1);
+//!
+//! let mut json = Vec::new();
+//! netlist.write(Format::Json, &mut json)?;
+//! assert!(String::from_utf8(json)?.contains("$add"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod design;
+mod elaborate;
+mod error;
+mod files;
+mod options;
+mod passes;
+mod render;
+mod synth;
+
+pub use design::Design;
+pub use error::{Diagnostics, Error};
+pub use options::Options;
+pub use passes::Pass;
+pub use sigweave_ir::{Diagnostic, Limits, Severity, Span};
+pub use synth::{Format, LeftOut, Netlist, Summary};

@@ -1,0 +1,34 @@
+//! What a job is asked to do.
+
+use std::sync::Arc;
+
+use sigweave_ir::Limits;
+
+/// How a design is elaborated and synthesized. Start from the default and set what you need.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The top module. Without it, every module that nothing instantiates is a top.
+    pub top: Option<String>,
+    /// Modules to leave as black boxes. `*` stands for any text, and `?` for one character.
+    pub black_boxes: Vec<String>,
+    /// Gives each field and element of an aggregate port a port of its own.
+    pub split_ports: bool,
+    /// Makes one module of each top and all that is under it.
+    pub flatten: bool,
+    /// Leaves out the start values of registers and latches, and of memories that are all zero.
+    pub no_init: bool,
+    /// Turns Boolean assertions, assumptions and covers into cells.
+    pub keep_assertions: bool,
+    pub limits: Limits,
+    /// Is told the name of each stage as it begins.
+    pub progress: Option<Progress>,
+}
+
+type Progress = Arc<dyn Fn(&'static str) + Send + Sync>;
+
+impl Options {
+    pub(crate) fn begin(&self, stage: &'static str) {
+        self.progress.iter().for_each(|progress| progress(stage));
+    }
+}

@@ -1,0 +1,136 @@
+//! Shows errors and findings as a compiler does, with the lines that they point at.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use rustc_hash::FxHashMap;
+use sigweave_ir::{Diagnostic, Loc, Name, Severity, Span};
+
+use crate::{Diagnostics, Error};
+
+/// A message shows this many related places, and counts the rest.
+const MOST_RELATED: usize = 12;
+/// Generated MLIR can have megabytes in a line. This many characters on each side of a place are kept.
+const CONTEXT: usize = 200;
+
+fn renderer(colour: bool) -> Renderer {
+    if colour { Renderer::styled() } else { Renderer::plain() }
+}
+
+impl Error {
+    /// The message, with ANSI colours if `colour` is set.
+    pub fn render(&self, colour: bool) -> String {
+        match self {
+            Error::Refused(diagnostics) => diagnostics.render(colour),
+            Error::Unusable { message, help } => {
+                let help = help.as_deref().map(|help| Level::HELP.message(help));
+                renderer(colour).render(&[
+                    Group::with_title(Level::ERROR.primary_title(message)).elements(help)
+                ])
+            }
+        }
+    }
+}
+
+impl Diagnostics {
+    /// The messages with source excerpts, and with ANSI colours if `colour` is set.
+    pub fn render(&self, colour: bool) -> String {
+        let mut quoter = Quoter { diagnostics: self, files: FxHashMap::default() };
+        let messages: Vec<String> =
+            self.list.iter().map(|d| quoter.render(d, &renderer(colour))).collect();
+        messages.join("\n\n")
+    }
+}
+
+/// A line of a file, and the bytes in it that are meant.
+struct Excerpt {
+    span: Span,
+    text: String,
+    marked: Range<usize>,
+}
+
+struct Quoter<'a> {
+    diagnostics: &'a Diagnostics,
+    /// The lines of each HDL file, if it could be read.
+    files: FxHashMap<Name, Option<Vec<String>>>,
+}
+
+impl Quoter<'_> {
+    fn render(&mut self, diagnostic: &Diagnostic, renderer: &Renderer) -> String {
+        let level = match diagnostic.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let related = diagnostic.related.iter().take(MOST_RELATED);
+        let places = std::iter::once((diagnostic.loc, None))
+            .chain(related.map(|(loc, label)| (*loc, Some(&**label))));
+        let mut elements = self.quote(places);
+        let unshown = diagnostic.related.len().saturating_sub(MOST_RELATED);
+        let notes = [
+            (unshown > 0).then(|| format!("and at {unshown} more places")),
+            diagnostic.module.map(|module| format!("in the module `{}`", module.escape_debug())),
+        ];
+        elements.extend(notes.into_iter().flatten().map(|note| Level::NOTE.message(note).into()));
+        elements.extend(diagnostic.help.as_deref().map(|help| Level::HELP.message(help).into()));
+        let title = level.primary_title(&diagnostic.message).id(diagnostic.code);
+        renderer.render(&[Group::with_title(title).elements(elements)])
+    }
+
+    /// The first place has no label, and is the primary one.
+    fn quote<'l>(
+        &mut self,
+        places: impl Iterator<Item = (Loc, Option<&'l str>)>,
+    ) -> Vec<Element<'l>> {
+        let mut elements = Vec::new();
+        for (loc, label) in places {
+            let origin = self.diagnostics.sources.origin(loc);
+            let in_hdl = origin.and_then(|origin| self.hdl_excerpt(origin));
+            // Without the HDL at hand, its place is named and the MLIR is quoted.
+            if let (Some(origin), None) = (origin, &in_hdl) {
+                let path = Origin::path(origin.file.as_str());
+                elements.push(
+                    path.line(origin.line as usize).char_column(origin.column as usize).into(),
+                );
+            }
+            if let Some(Excerpt { span, text, marked }) = in_hdl.or_else(|| self.input_excerpt(loc))
+            {
+                let kind =
+                    if label.is_none() { AnnotationKind::Primary } else { AnnotationKind::Context };
+                let snippet =
+                    Snippet::source(text).path(span.file.as_str()).line_start(span.line as usize);
+                elements.push(snippet.annotation(kind.span(marked).label(label)).into());
+            }
+        }
+        elements
+    }
+
+    fn hdl_excerpt(&mut self, span: Span) -> Option<Excerpt> {
+        let lines = self.files.entry(span.file).or_insert_with(|| {
+            let text = self.diagnostics.search.read(&span.file).ok()?;
+            Some(text.trim_start_matches('\u{feff}').lines().map(str::to_owned).collect())
+        });
+        let line = lines.as_ref()?.get((span.line as usize).checked_sub(1)?)?;
+        let at = |column: u32| line.floor_char_boundary((column as usize).saturating_sub(1));
+        let end = if span.end_line > span.line { line.len() } else { at(span.end_column) };
+        Some(excerpt(span, line, at(span.column)..end))
+    }
+
+    fn input_excerpt(&self, loc: Loc) -> Option<Excerpt> {
+        let (file, offset) = self.diagnostics.sources.locate(loc)?;
+        let bytes = file.line_at(offset).1;
+        let line = file.text[bytes.clone()].trim_end();
+        let start = line.floor_char_boundary(offset - bytes.start);
+        Some(excerpt(self.diagnostics.sources.input_span(loc)?, line, start..start))
+    }
+}
+
+/// A place with no extent marks the word that starts there.
+fn excerpt(span: Span, line: &str, marked: Range<usize>) -> Excerpt {
+    let rest = &line[marked.start..];
+    let word = rest.find(|c: char| c.is_whitespace() || ",;()[]".contains(c)).unwrap_or(rest.len());
+    let length = if marked.is_empty() { word } else { marked.len() };
+    let end = line.floor_char_boundary(marked.start + length.min(CONTEXT));
+    let shown = &line[..line.floor_char_boundary(end + CONTEXT)];
+    Excerpt { span, text: shown.to_owned(), marked: marked.start..end }
+}

@@ -1,0 +1,219 @@
+//! The main job: from a design to a netlist, and from that to a file.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use sigweave_ir::{Body, Diagnostic, Loc, Meaning, Name, OpKind};
+use sigweave_lower::{largest_first, lower_processes, to_netlist};
+use sigweave_netlist::Module;
+
+use crate::{Design, Error, Options};
+
+/// A complete netlist: it behaves like the design that it was made from.
+#[derive(Clone, Debug)]
+pub struct Netlist {
+    pub(crate) inner: sigweave_netlist::Netlist,
+    left_out: LeftOut,
+}
+
+/// The formats that a netlist can be written in.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
+pub enum Format {
+    /// Word-level Yosys JSON
+    Json,
+    /// Verilog-2005
+    Verilog,
+    /// CIRCT's hw, comb and seq dialects
+    Mlir,
+}
+
+/// How many operations of the design are not in its netlist, because they are not hardware.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct LeftOut {
+    /// Assertions, assumptions and covers.
+    pub assertions: u64,
+    /// Those among the assertions that span time, which no option keeps.
+    pub temporal_assertions: u64,
+    pub prints: u64,
+}
+
+/// The size of a netlist. Each module counts once, however often it is instantiated.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    pub modules: u64,
+    pub cells: u64,
+    pub register_bits: u64,
+    pub latch_bits: u64,
+    pub memories: u64,
+    pub left_out: LeftOut,
+}
+
+impl Design {
+    /// Converts the design, or reports everything that keeps it from being hardware.
+    pub fn synthesize(mut self, options: &Options) -> Result<Netlist, Error> {
+        let tops = self.elaborate(options)?;
+        self.synthesize_elaborated(&tops, options)
+    }
+
+    pub(crate) fn synthesize_elaborated(
+        self,
+        tops: &[Name],
+        options: &Options,
+    ) -> Result<Netlist, Error> {
+        let (reporter, soft) = (self.reporter(), self.soft_operations());
+        let (mut inner, mut errors) = self.lower(tops, options, |module| {
+            if options.no_init {
+                module.drop_start_values();
+            }
+            module.optimise();
+        })?;
+        for module in inner.modules.values() {
+            errors.extend(module.faults().map(|fault| fault.clone().in_module(module.name)));
+        }
+        reporter.refuse_any(errors)?;
+        let left_out = LeftOut::among(&soft, &inner);
+        if options.flatten {
+            options.begin("flattening");
+            inner = inner.flatten(&options.limits).map_err(|error| reporter.refuse(vec![error]))?;
+            inner.modules.values_mut().par_bridge().for_each(Module::optimise);
+        }
+        Ok(Netlist { inner, left_out })
+    }
+
+    /// Takes an elaborated design to a netlist, going on past what is not hardware. Each raw module
+    /// goes through `finish`.
+    pub(crate) fn lower(
+        mut self,
+        tops: &[Name],
+        options: &Options,
+        finish: impl Fn(&mut Module) + Sync,
+    ) -> Result<(sigweave_netlist::Netlist, Vec<Diagnostic>), Error> {
+        let reporter = self.reporter();
+        sigweave_shape::clean_void(&mut self.ir).map_err(|errors| reporter.refuse(errors))?;
+        let mut errors = self.lower_processes(options);
+        errors.extend(sigweave_shape::lower_references(&mut self.ir));
+        options.begin("building the netlist");
+        let (netlist, more) = to_netlist(self.ir, tops, options.keep_assertions, finish);
+        errors.extend(more);
+        Ok((netlist, errors))
+    }
+
+    pub(crate) fn lower_processes(&mut self, options: &Options) -> Vec<Diagnostic> {
+        options.begin("lowering processes");
+        let mut errors = sigweave_shape::inline_waiting_calls(&mut self.ir, &options.limits)
+            .err()
+            .unwrap_or_default();
+        let Options { limits, keep_assertions, .. } = *options;
+        errors.extend(lower_processes(
+            &mut self.ir,
+            &sigweave_lower::Options { limits, files: &self.search, keep_assertions },
+        ));
+        errors
+    }
+
+    fn soft_operations(&self) -> Vec<(Soft, Loc)> {
+        let found = largest_first(
+            self.ir.units.values(),
+            |unit| unit.body.ops.len(),
+            |unit| {
+                let body = &unit.body;
+                let soft = body.walk(Body::ROOT).map(|op| &body[op]).filter_map(|op| {
+                    let OpKind::Foreign(foreign) = &op.kind else { return None };
+                    match foreign.meaning {
+                        Meaning::Print => Some((Soft::Print, op.loc)),
+                        Meaning::Assertion(_) if body.ty(op.operands[0]).width() == 1 => {
+                            Some((Soft::Assertion, op.loc))
+                        }
+                        Meaning::Assertion(_) => Some((Soft::Temporal, op.loc)),
+                        _ => None,
+                    }
+                });
+                soft.collect::<Vec<_>>()
+            },
+        );
+        found.concat()
+    }
+}
+
+/// The kinds of operation that the summary counts although they are not hardware.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Soft {
+    Assertion,
+    Temporal,
+    Print,
+}
+
+impl LeftOut {
+    fn among(operations: &[(Soft, Loc)], netlist: &sigweave_netlist::Netlist) -> LeftOut {
+        let kept: FxHashSet<Loc> =
+            netlist.modules.values().flat_map(|m| &m.checks).map(|check| check.loc).collect();
+        let count = |kind| {
+            operations.iter().filter(|(soft, loc)| *soft == kind && !kept.contains(loc)).count()
+                as u64
+        };
+        let temporal_assertions = count(Soft::Temporal);
+        LeftOut {
+            assertions: count(Soft::Assertion) + temporal_assertions,
+            temporal_assertions,
+            prints: count(Soft::Print),
+        }
+    }
+}
+
+impl Netlist {
+    /// Writes the netlist. Gives the external modules that the text needs for state which its format
+    /// lacks, which only MLIR does.
+    pub fn write(&self, format: Format, out: &mut impl Write) -> io::Result<Vec<&'static str>> {
+        match format {
+            Format::Json => sigweave_export::write_json(&self.inner, out)?,
+            Format::Verilog => sigweave_export::write_verilog(&self.inner, out)?,
+            Format::Mlir => {
+                let core = Design {
+                    ir: sigweave_export::to_core(&self.inner)?,
+                    search: Default::default(),
+                };
+                out.write_all(core.to_mlir().as_bytes())?;
+                return Ok(core.external_elements());
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    pub fn summary(&self) -> Summary {
+        let counts = self.inner.statistics();
+        Summary {
+            modules: self.inner.modules.len() as u64,
+            cells: counts.cells,
+            register_bits: counts.register_bits,
+            latch_bits: counts.latch_bits,
+            memories: counts.memories,
+            left_out: self.left_out,
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let count = |count: u64, one: &str, many: &str| {
+            format!("{count} {}", if count == 1 { one } else { many })
+        };
+        let temporal = match self.left_out.temporal_assertions {
+            0 => String::new(),
+            temporal => format!(" ({temporal} temporal)"),
+        };
+        write!(
+            f,
+            "{}, {}, {}, {}, {}; left out {}{temporal} and {}",
+            count(self.modules, "module", "modules"),
+            count(self.cells, "cell", "cells"),
+            count(self.register_bits, "register bit", "register bits"),
+            count(self.latch_bits, "latch", "latches"),
+            count(self.memories, "memory", "memories"),
+            count(self.left_out.assertions, "assertion", "assertions"),
+            count(self.left_out.prints, "print", "prints"),
+        )
+    }
+}
