@@ -54,8 +54,33 @@ fn write_list<T>(
     f.write_char('>')
 }
 
+const BRIEF_LENGTH: usize = 200;
+
+/// Takes text up to [`BRIEF_LENGTH`], and then fails.
+struct Brief(String);
+
+impl Write for Brief {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let room = BRIEF_LENGTH.saturating_sub(self.0.len());
+        self.0.push_str(&text[..text.floor_char_boundary(room)]);
+        if text.len() > room { Err(fmt::Error) } else { Ok(()) }
+    }
+}
+
+/// `{:#}` cuts a long type short, for a message: aliases let a few characters name a vast one.
 impl Display for Type {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        if !f.alternate() {
+            return self.spell(f);
+        }
+        let mut brief = Brief(String::new());
+        let cut = write!(brief, "{}", fmt::from_fn(|f| self.spell(f))).is_err();
+        write!(f, "{}{}", brief.0, if cut { "..." } else { "" })
+    }
+}
+
+impl Type {
+    fn spell(self, f: &mut Formatter) -> fmt::Result {
         let field = |f: &mut Formatter, field: &Field| {
             write!(f, "{}: {}", Identifier(&field.name), field.ty)
         };

@@ -78,7 +78,7 @@ impl Checker<'_> {
         if found == wanted || !self.exact_types && found.matches(wanted) {
             return Ok(());
         }
-        Err(format!("expected a `{wanted}`, found a `{found}`"))
+        Err(format!("expected a `{wanted:#}`, found a `{found:#}`"))
     }
 
     #[inline]

@@ -16,7 +16,7 @@ pub(super) fn bounded(ty: Type) -> Check {
 
 #[inline]
 pub(super) fn expect(ty: Type, holds: bool, what: &str) -> Check {
-    if holds { Ok(()) } else { Err(format!("expected {what}, found a `{ty}`")) }
+    if holds { Ok(()) } else { Err(format!("expected {what}, found a `{ty:#}`")) }
 }
 
 #[inline]
@@ -58,7 +58,7 @@ pub(super) fn array(ty: Type) -> Result<(Type, Option<u32>), String> {
     match *ty.kind() {
         TypeKind::Array { element, length } => Ok((element, Some(length))),
         TypeKind::ParamArray { element, .. } => Ok((element, None)),
-        _ => Err(format!("expected an array, found a `{ty}`")),
+        _ => Err(format!("expected an array, found a `{ty:#}`")),
     }
 }
 
@@ -66,7 +66,7 @@ pub(super) fn member(ty: Type, field: u32) -> Result<Type, String> {
     ty.fields()
         .get(field as usize)
         .map(|field| field.ty)
-        .ok_or_else(|| format!("`{ty}` has no field number {field}"))
+        .ok_or_else(|| format!("`{ty:#}` has no field number {field}"))
 }
 
 pub(super) fn structure(ty: Type) -> Check {

@@ -17,7 +17,7 @@ impl Checker<'_> {
     /// The type that a reference refers to.
     pub(super) fn target(&self, reference: Value) -> Result<Type, String> {
         let ty = self.body.ty(reference);
-        ty.referent().ok_or_else(|| format!("expected a reference to a signal, found a `{ty}`"))
+        ty.referent().ok_or_else(|| format!("expected a reference to a signal, found a `{ty:#}`"))
     }
 
     /// A rule about widths, which cannot be known while they depend on a parameter.

@@ -102,7 +102,7 @@ impl Checker<'_> {
 /// The types of a `seq.firmem`'s words, and of its mask.
 fn memory_shape(ty: Type) -> Result<(Type, Option<Type>), String> {
     let &TypeKind::FirMem { width, mask_width, .. } = ty.kind() else {
-        return Err(format!("expected a memory, found a `{ty}`"));
+        return Err(format!("expected a memory, found a `{ty:#}`"));
     };
     let divides = mask_width.is_none_or(|mask| mask > 0 && width.is_multiple_of(mask));
     require(divides, "the mask does not divide a word evenly")
