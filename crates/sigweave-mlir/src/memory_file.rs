@@ -4,7 +4,7 @@ use sigweave_ir::{Bits, Diagnostic, MemoryLoad, Radix, Type, code};
 
 /// The array's contents after the words of `text` are loaded. Messages call the file `name`.
 ///
-/// Words that the file leaves out keep their value, and words past the last address are ignored.
+/// Words that the file leaves out keep their value, and loading stops at a word past the last address.
 pub fn load_memory(text: &str, name: &str, load: &MemoryLoad) -> Result<Bits, Box<Diagnostic>> {
     let fail = |message: String| Box::new(Diagnostic::error(code::MEMORY_FILE, load.loc, message));
     let layout = Layout::new(load)
@@ -20,13 +20,9 @@ pub fn load_memory(text: &str, name: &str, load: &MemoryLoad) -> Result<Bits, Bo
         range,
     };
     let mut words = Words { rest: text.strip_prefix('\u{feff}').unwrap_or(text), line: 1 };
-    loop {
-        let step = words.next().and_then(|word| word.map(|word| loader.take(word)).transpose());
-        match step {
-            Ok(Some(())) => {}
-            Ok(None) => return Ok(loader.contents),
-            Err(problem) => return Err(fail(format!("{name}:{}: {problem}", words.line))),
-        }
+    match loader.run(&mut words) {
+        Ok(()) => Ok(loader.contents),
+        Err(problem) => Err(fail(format!("{name}:{}: {problem}", words.line))),
     }
 }
 
@@ -162,21 +158,24 @@ fn shown(word: &str) -> String {
 }
 
 impl Loader<'_> {
-    fn take(&mut self, word: &str) -> Result<(), String> {
-        if let Some(digits) = word.strip_prefix('@') {
-            return self.jump(digits);
+    fn run(&mut self, words: &mut Words) -> Result<(), String> {
+        while let Some(word) = words.next()? {
+            match word.strip_prefix('@') {
+                Some(digits) => self.jump(digits)?,
+                None if self.range.contains(self.address) => self.store(&self.value(word)?),
+                None => break,
+            }
         }
-        let value = self.value(word)?;
-        if !self.range.contains(self.address) {
-            return Ok(());
-        }
+        Ok(())
+    }
+
+    fn store(&mut self, value: &Bits) {
         let offset = self.layout.offset((self.address - self.range.base) as u64, self.inner);
-        self.contents.set_slice(offset as u32, &value);
+        self.contents.set_slice(offset as u32, value);
         self.inner = (self.inner + 1) % self.layout.row_length;
         if self.inner == 0 {
             self.address += if self.range.finish < self.range.start { -1 } else { 1 };
         }
-        Ok(())
     }
 
     fn jump(&mut self, digits: &str) -> Result<(), String> {

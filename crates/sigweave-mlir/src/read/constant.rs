@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
                 _ => reader.expect_integer(Type::int(ty.width()))?.0,
             };
             if !ty.is_hardware() || part.width() != ty.width() {
-                return Err(invalid(loc, format!("expected a constant of type `{ty}`")));
+                return Err(invalid(loc, format!("expected a constant of type `{ty:#}`")));
             }
             if !part.is_zero() {
                 bits.set_slice(low, &part);
@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
             self.expect(b'>')?;
         }
         let names: &[Name] = if let TypeKind::Enum(names) = ty.kind() { names } else { &[] };
-        let unknown = || invalid(loc, format!("`{name}` is no value of `{ty}`"));
+        let unknown = || invalid(loc, format!("`{name}` is no value of `{ty:#}`"));
         let index = names.iter().position(|&known| known == name).ok_or_else(unknown)?;
         Ok(Bits::from_u64(ty.width(), index as u64))
     }

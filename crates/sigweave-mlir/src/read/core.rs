@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
     pub(super) fn element_type(&self, array: Type) -> Result<Type> {
         match *array.kind() {
             TypeKind::Array { element, .. } | TypeKind::ParamArray { element, .. } => Ok(element),
-            _ => Err(invalid(self.statement, format!("expected an array, found `{array}`"))),
+            _ => Err(invalid(self.statement, format!("expected an array, found `{array:#}`"))),
         }
     }
 
@@ -231,7 +231,7 @@ impl<'a> Reader<'a> {
     /// The index and the type of a member.
     pub(super) fn field(&self, ty: Type, name: &str) -> Result<(u32, Type)> {
         let found = (0..).zip(ty.fields()).find(|(_, field)| field.name == name);
-        let missing = || invalid(self.statement, format!("`{ty}` has no field `{name}`"));
+        let missing = || invalid(self.statement, format!("`{ty:#}` has no field `{name}`"));
         found.map(|(index, field)| (index, field.ty)).ok_or_else(missing)
     }
 

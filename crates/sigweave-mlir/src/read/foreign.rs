@@ -61,15 +61,17 @@ fn local_names(text: &str) -> FxHashSet<&str> {
 }
 
 impl<'a> Reader<'a> {
-    /// An operation ends at its location, or at the first line end with all brackets closed.
-    fn statement_extent(&self, start: usize) -> Result<Statement> {
+    /// An operation ends at its location, and else at `limit` if that is known, or at the first line
+    /// end with all brackets closed.
+    fn statement_extent(&self, start: usize, limit: Option<usize>) -> Result<Statement> {
         let mut found = Statement { end: start, ..Statement::default() };
         let (mut at, mut depth, mut angles) = (start, 0, 0u32);
         loop {
             let (kind, end) = token(self.text, at);
             let outside = depth == 0 && angles == 0;
             match kind {
-                Token::End | Token::LineFeed if depth == 0 => return Ok(found),
+                _ if limit.is_some_and(|limit| at >= limit) => return Ok(found),
+                Token::End | Token::LineFeed if depth == 0 && limit.is_none() => return Ok(found),
                 Token::End => {
                     return Err(
                         self.syntax_error(start, "a bracket of this operation is not closed")
@@ -98,19 +100,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads an operation whose name ends at `start`, as text with operands in it.
+    /// Reads an operation whose name ends at `start`, as text with operands in it. Only in the
+    /// generic form is its end known.
     pub(super) fn opaque_operation(
         &mut self,
         draft: &mut Draft,
         name: &str,
-        start: usize,
+        (start, end): (usize, Option<usize>),
         results: usize,
     ) -> Result<()> {
-        // A first piece that starts with a bracket marks the generic form.
-        let generic = self.text[..start].trim_end().ends_with('"');
-        let statement = self.statement_extent(start)?;
+        let generic = end.is_some();
+        let statement = self.statement_extent(start, end)?;
         let locals = local_names(&self.text[start..statement.end]);
         let mut pieces = Vec::new();
+        // A first piece that starts with a bracket marks the generic form.
         let mut piece = String::from(if generic { "" } else { " " });
         let mut done = start;
         for &at in &statement.values {
@@ -215,7 +218,13 @@ impl<'a> Reader<'a> {
                 ));
             }
             // What a region means is up to its operation, so it stays text.
-            b'(' => return self.opaque_operation(draft, name, start, results),
+            b'(' => {
+                self.skip_group(b'(')?;
+                self.skip_group(b'{')?;
+                self.expect(b':')?;
+                self.function_type()?;
+                return self.opaque_operation(draft, name, (start, Some(self.at)), results);
+            }
             _ => {}
         }
         self.read_at(start, |reader| reader.list(b"()", |reader| reader.operand(draft).map(drop)))?;

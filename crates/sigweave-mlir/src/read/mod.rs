@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
     /// Reads the unit that a piece starts with, if it does, and gives back the text after it.
     fn piece(&mut self, piece: Range<usize>) -> (Contents<'a>, Range<usize>) {
         self.at = piece.start;
-        if let Err(error) = self.unit() {
+        if let Err(error) = self.unit(piece.end) {
             self.contents.errors.push(*error);
             self.at = piece.end;
         }

@@ -13,6 +13,9 @@ use super::types::Types;
 use super::{Reader, Result, invalid};
 use crate::operations::{Form, LlhdForm, operation};
 
+/// What a result takes in the tables, for the few characters that can ask for many.
+const BYTES_PER_RESULT: u64 = 128;
+
 /// An operation that is being read.
 pub(super) struct Draft<'a> {
     pub(super) op: Op,
@@ -173,7 +176,7 @@ impl<'a> Reader<'a> {
             let mut count = 1;
             if self.eat(b':') {
                 count = self.small_number()?;
-                self.spend(u64::from(count) * 128)?;
+                self.spend(u64::from(count) * BYTES_PER_RESULT)?;
             }
             (0..count).for_each(|index| names.push(ValueName { name, index }));
             if !self.eat(b',') {
@@ -199,7 +202,7 @@ impl<'a> Reader<'a> {
         } else if !name.contains('.') && name != "unrealized_conversion_cast" {
             return Err(self.expected("an operation"));
         }
-        self.opaque_operation(draft, name, end, results).map(|()| None)
+        self.opaque_operation(draft, name, (end, None), results).map(|()| None)
     }
 
     pub(super) fn start_draft(&self, draft: &mut Draft, name: &str) -> Option<Form> {
@@ -239,6 +242,9 @@ impl<'a> Reader<'a> {
     fn define_results(&mut self, draft: &mut Draft, names: &[ValueName<'a>]) -> Result<()> {
         let Draft { op, types, .. } = draft;
         if names.is_empty() {
+            if types.len() > 1 {
+                self.spend(types.len() as u64 * BYTES_PER_RESULT)?;
+            }
             op.results.extend(types.iter().map(|&ty| self.body.add_pending(ty)));
             return Ok(());
         } else if names.len() != types.len() {

@@ -131,8 +131,10 @@ impl Reader<'_> {
             let found = at + distance;
             // Only a comment on the same line can hide what was found.
             let line = memchr::memrchr(b'\n', &bytes[at..found]).map_or(at, |feed| at + feed);
-            if let Some(slash) = memchr::memchr(b'/', &bytes[line..found]) {
-                at = token(self.text, line + slash).1;
+            let mut slashes =
+                memchr::memchr_iter(b'/', &bytes[line..found]).map(|slash| line + slash);
+            if let Some(comment) = slashes.find(|&slash| bytes[slash + 1] == b'/') {
+                at = token(self.text, comment).1;
                 continue;
             }
             at = token(self.text, found).1;

@@ -12,6 +12,9 @@ pub(super) static UNKNOWN: LazyLock<Type> = LazyLock::new(|| Type::new(TypeKind:
 /// How far past the end of the table of numbered values a number may be and still go in it.
 const NUMBER_GAP: usize = 1 << 12;
 
+/// Lines that are shorter than this on average are not one operation each.
+const SHORT_LINE: usize = 24;
+
 /// `%name#index`
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ValueName<'a> {
@@ -130,7 +133,7 @@ impl<'a> Reader<'a> {
                 let name = name.name;
                 return Err(invalid(
                     loc,
-                    format!("`%{name}` is a `{ty}`, but was used as a `{used_as}`"),
+                    format!("`%{name}` is a `{ty:#}`, but was used as a `{used_as:#}`"),
                 ));
             }
             self.body[value].ty = ty;
@@ -153,7 +156,7 @@ impl<'a> Reader<'a> {
                 self.body[value].name.map_or("an operand".into(), |name| format!("`%{name}`"));
             return Err(invalid(
                 self.statement,
-                format!("{operand} is a `{known}`, but is used as a `{ty}`"),
+                format!("{operand} is a `{known:#}`, but is used as a `{ty:#}`"),
             ));
         }
         Ok(())
@@ -191,9 +194,14 @@ impl<'a> Reader<'a> {
         Ok(label.block)
     }
 
-    pub(super) fn start_body(&mut self) {
+    /// Starts on a body that is written in `text`.
+    pub(super) fn start_body(&mut self, text: &[u8]) {
         self.scope = Scope::default();
         self.body = Body::default();
+        // An operation takes about a line, and growing the tables would copy them several times.
+        let lines = memchr::memchr_iter(b'\n', text).count().min(text.len() / SHORT_LINE);
+        self.body.ops.reserve(lines);
+        self.body.values.reserve(lines);
     }
 
     /// Takes the body that has been read, once every name in it is defined.

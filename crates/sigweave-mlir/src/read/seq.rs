@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
             self.typed(mask, ty)?;
         }
         let &TypeKind::FirMem { width, .. } = ty.kind() else {
-            return Err(invalid(draft.op.loc, format!("expected a memory, found `{ty}`")));
+            return Err(invalid(draft.op.loc, format!("expected a memory, found `{ty:#}`")));
         };
         draft.types.extend(reads.then(|| Type::int(width)));
         data.map_or(Ok(()), |data| self.typed(data, Type::int(width)))

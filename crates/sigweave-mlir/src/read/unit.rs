@@ -50,15 +50,15 @@ fn numbered_ports(unit: &mut Unit, direction: Direction, types: &[Type]) {
 }
 
 impl<'a> Reader<'a> {
-    /// Reads a unit, if one is next.
-    pub(super) fn unit(&mut self) -> Result<()> {
+    /// Reads a unit, if one is next. It ends no later than `limit`.
+    pub(super) fn unit(&mut self, limit: usize) -> Result<()> {
         let end = token(self.text, self.at).1;
         let Some((kind, has_body)) = unit_form(self.text[self.at..end].trim_matches('"')) else {
             return Ok(());
         };
         let mut unit = Unit::new(Name::default(), kind, self.loc());
         let mut attributes = Dictionary::default();
-        self.start_body();
+        self.start_body(&self.bytes()[self.at..limit]);
         self.statement = unit.loc;
         let result = match self.take(end).starts_with('"') {
             true => self.generic_unit(&mut unit, &mut attributes),
@@ -267,7 +267,7 @@ impl<'a> Reader<'a> {
         let Some(first) = stretches.first() else { return Ok(()) };
         let mut unit = Unit::new(LOOSE.into(), UnitKind::Loose, self.file.loc(first.start));
         unit.private = true;
-        self.start_body();
+        self.start_body(&[]);
         self.scope.place = Some((Body::ROOT, self.body.add_block(Body::ROOT)));
         for stretch in stretches {
             self.at = stretch.start;
