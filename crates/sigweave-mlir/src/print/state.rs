@@ -29,7 +29,9 @@ pub(super) fn seq_register<'a>(body: &Body, op: &'a Op) -> Option<&'a Register> 
     };
     let start_fits =
         matches!(&register.start, Start::Value(bits) if bits.width() <= Limits::INTEGER_WIDTH);
-    (controls_fit && start_fits).then_some(register)
+    // A `preset` cannot be a clock.
+    let holds_clock = *body.ty(op.results[0]).kind() == TypeKind::Clock && pins.initial.is_none();
+    (controls_fit && start_fits && !holds_clock).then_some(register)
 }
 
 impl Printer<'_> {

@@ -65,8 +65,9 @@ impl<'a> Reader<'a> {
     /// end with all brackets closed.
     fn statement_extent(&self, start: usize, limit: Option<usize>) -> Result<Statement> {
         let mut found = Statement { end: start, ..Statement::default() };
-        let (mut at, mut depth, mut angles) = (start, 0, 0u32);
+        let (mut at, mut closers, mut angles) = (start, Vec::new(), 0u32);
         loop {
+            let depth = closers.len() as u32;
             let (kind, end) = token(self.text, at);
             let outside = depth == 0 && angles == 0;
             match kind {
@@ -83,8 +84,14 @@ impl<'a> Reader<'a> {
                 Token::Mark(b'(' | b'[' | b'{') if depth > Limits::NESTING => {
                     return Err(self.too_deep(at));
                 }
-                Token::Mark(b'(' | b'[' | b'{') => depth += 1,
-                Token::Mark(b')' | b']' | b'}') => depth -= 1,
+                Token::Mark(b'(') => closers.push(b')'),
+                Token::Mark(b'[') => closers.push(b']'),
+                Token::Mark(b'{') => closers.push(b'}'),
+                Token::Mark(closer @ (b')' | b']' | b'}')) if closers.pop() != Some(closer) => {
+                    return Err(
+                        self.syntax_error(at, "this bracket does not match the one it closes")
+                    );
+                }
                 Token::Mark(b'<') => angles += 1,
                 Token::Mark(b'>') => angles = angles.saturating_sub(1),
                 Token::Mark(b':') if outside => found.colon = Some(end),

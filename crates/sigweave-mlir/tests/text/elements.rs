@@ -96,6 +96,12 @@ fn other_elements_survive_as_instances() {
     }
 }
 
+#[test]
+fn a_register_of_a_clock_is_external() {
+    let design = read("hw.module @m(in %c: !seq.clock) { %q = seq.compreg %c, %c : !seq.clock }");
+    assert_eq!(external_elements(&design), ["sigweave_register_load0"]);
+}
+
 /// The output of a module without state, whose operations are in order.
 fn evaluate(design: &Design, inputs: &[u64]) -> Bits {
     let body: &Body = &design.units[0].body;

@@ -74,6 +74,7 @@ fn faults_in_a_module() {
         ),
         ("func.call @leaf() : () -> ()", "`@leaf` is not a function"),
         ("func.call @task() : () -> ()", "is a coroutine, not a function"),
+        ("vendor.op (%a]", "does not match"),
         ("hw.module @inner() {}", "only stand at the top level"),
         ("\"vendor.jump\"()[^b] : () -> ()", "branches"),
     ] {
