@@ -8,11 +8,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use sigweave_ir::{BlockId, Body, OpId, RegionId, Value};
 
 use super::propagate::{Propagation, Users};
-use crate::graph::{Edge, Graph, branch, ops_within, terminator};
+use crate::graph::{Edge, Graph, branch, ops_within, successors};
 use crate::regions::{Place, values_of};
 
 /// Block arguments added in one round. The next removes those that turn out trivial.
 const MOST_ARGUMENTS: usize = 1 << 20;
+
+/// How often each operation may be looked at, on average. Loops in loops are visited once a level.
+const MOST_VISITS: usize = 64;
 
 type Uses = FxHashMap<Value, Vec<(BlockId, OpId)>>;
 
@@ -20,8 +23,10 @@ pub(super) fn straighten_loops(body: &mut Body, place: Place) -> bool {
     let mut graph = Graph::new(body, place.region);
     let users = Users::new(body, &graph);
     let known = Propagation::of_region(body, &users, graph.order[0]);
-    let exit_of = |&header: &BlockId| Some((header, second_exit(body, &graph, &known, header)?));
-    let loops: Vec<(BlockId, usize)> = graph.order.iter().filter_map(exit_of).collect();
+    let mut visits = MOST_VISITS * graph.order.iter().map(|&b| body[b].ops.len()).sum::<usize>();
+    let exit_of =
+        |&header: &BlockId| Some((header, second_exit(body, &graph, &known, header, &mut visits)?));
+    let loops: Vec<(BlockId, usize)> = graph.order.iter().rev().filter_map(exit_of).collect();
 
     let headers = loops.iter().flat_map(|&(header, _)| values_of(body, header));
     let mut uses: Uses = headers.map(|value| (value, Vec::new())).collect();
@@ -34,7 +39,7 @@ pub(super) fn straighten_loops(body: &mut Body, place: Place) -> bool {
     }
     let most_values = body.values.len() + MOST_ARGUMENTS;
     // Outer loops come first, so an inner header's copy inherits their changes to its exit.
-    for &(header, exit) in &loops {
+    for &(header, exit) in loops.iter().rev() {
         if body.values.len() < most_values {
             straighten(body, place.region, &mut graph, Edge { from: header, number: exit }, &uses);
         }
@@ -43,15 +48,26 @@ pub(super) fn straighten_loops(body: &mut Body, place: Place) -> bool {
 }
 
 /// The successor by which `header` always leaves its loop when it is reached again.
-fn second_exit(body: &Body, graph: &Graph, known: &Propagation, header: BlockId) -> Option<usize> {
+fn second_exit(
+    body: &Body,
+    graph: &Graph,
+    known: &Propagation,
+    header: BlockId,
+    visits: &mut usize,
+) -> Option<usize> {
     let is_back = |edge: &Edge| graph.rank[&edge.from] >= graph.rank[&header];
     let (mut back, entering): (Vec<Edge>, Vec<Edge>) =
         graph.incoming[&header].iter().copied().partition(is_back);
     let has_regions = body[header].ops.iter().any(|&op| !body[op].regions.is_empty());
-    if back.is_empty() || has_regions || body[terminator(body, header)].successors.len() < 2 {
+    if back.is_empty() || has_regions || successors(body, header).len() < 2 || *visits == 0 {
         return None;
     }
-    let inside = natural_loop(graph, header, &back)?;
+    let inside = loop_blocks(graph, header, &back);
+    *visits = visits.saturating_sub(inside.iter().map(|&block| body[block].ops.len()).sum());
+    if inside.iter().any(|block| graph.rank[block] < graph.rank[&header]) {
+        // The loop has another entry.
+        return None;
+    }
     let first = known.of_trip(header, known.passed(&entering), |block| inside.contains(&block));
     back.retain(|&edge| first.takes(edge));
     let second = known.of_trip(header, first.passed(&back), |_| false);
@@ -60,19 +76,16 @@ fn second_exit(body: &Body, graph: &Graph, known: &Propagation, header: BlockId)
     (next != header && !inside.contains(&next)).then_some(exit.number)
 }
 
-/// The other blocks of the loop, if `header` is its only entry.
-fn natural_loop(graph: &Graph, header: BlockId, back: &[Edge]) -> Option<FxHashSet<BlockId>> {
+/// The blocks that lead to `back` without passing `header`, up to the first that lie before it.
+fn loop_blocks(graph: &Graph, header: BlockId, back: &[Edge]) -> FxHashSet<BlockId> {
     let mut inside = FxHashSet::default();
     let mut pending = back.to_vec();
     while let Some(Edge { from, .. }) = pending.pop() {
-        if graph.rank[&from] < graph.rank[&header] {
-            return None;
-        }
-        if from != header && inside.insert(from) {
+        if from != header && inside.insert(from) && graph.rank[&from] > graph.rank[&header] {
             pending.extend(&graph.incoming[&from]);
         }
     }
-    Some(inside)
+    inside
 }
 
 fn straighten(body: &mut Body, region: RegionId, graph: &mut Graph, exit: Edge, uses: &Uses) {

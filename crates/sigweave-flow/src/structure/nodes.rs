@@ -1,13 +1,14 @@
 //! A region as a graph of straight code and two-way tests, in segments that hold no wait.
 
-use petgraph::algo::dominators::simple_fast;
-use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::{BlockId, Body, Builder, Loc, Op, OpId, OpKind, Predicate, RegionId};
 use sigweave_ir::{Successor, Type, Value};
 
 use crate::graph::{Graph, branch, successors, terminator, with_nested};
 use crate::regions::Volatile;
+
+/// After this many passes over a tangle of waits, every loop starts a segment, which ends the search.
+const MOST_PASSES: usize = 32;
 
 pub(super) type NodeId = usize;
 
@@ -119,24 +120,32 @@ fn waits(body: &Body, block: BlockId) -> bool {
 
 /// For each block, the first block of its segment, both by rank.
 ///
-/// Runs start at the entry and after each wait. A segment is what one block dominates among them all.
+/// A segment starts at the entry, after each wait, and wherever edges from several segments meet.
 fn heads(body: &Body, graph: &Graph) -> Vec<usize> {
-    let count = graph.order.len();
-    if !graph.order.iter().any(|&block| waits(body, block)) {
-        return vec![0; count];
-    }
-    let start = NodeIndex::new(count);
-    let mut runs = DiGraph::<(), ()>::from_edges([(start, NodeIndex::new(0))]);
-    for (rank, &block) in graph.order.iter().enumerate() {
-        let from = if waits(body, block) { start } else { NodeIndex::new(rank) };
-        let targets = successors(body, block).iter().map(|next| graph.rank[&next.block]);
-        runs.extend_with_edges(targets.map(|to| (from, NodeIndex::new(to))));
-    }
-    let dominators = simple_fast(&runs, start);
-    let mut heads = Vec::with_capacity(count);
-    for rank in 0..count {
-        let above = dominators.immediate_dominator(NodeIndex::new(rank)).filter(|&n| n != start);
-        heads.push(above.map_or(rank, |above| heads[above.index()]));
+    let sources =
+        |rank: usize| graph.incoming[&graph.order[rank]].iter().map(|edge| graph.rank[&edge.from]);
+    let ranks = 0..graph.order.len();
+    let resumes = |rank| sources(rank).any(|from| waits(body, graph.order[from]));
+    let mut is_head: Vec<bool> = ranks.clone().map(resumes).collect();
+    let mut heads = Vec::new();
+    // Each pass follows the forward edges, and then looks for a back edge from another segment.
+    for pass in 0.. {
+        heads.clear();
+        for rank in ranks.clone() {
+            let mut above = sources(rank).filter(|&from| from < rank).map(|from| heads[from]);
+            let common = above.next().filter(|&first| above.all(|head| head == first));
+            heads.push(common.filter(|_| !is_head[rank]).unwrap_or(rank));
+        }
+        let splits = |rank: usize, from: usize| {
+            heads[from] != heads[rank] || pass == MOST_PASSES && from >= rank
+        };
+        let is_new =
+            |&rank: &usize| heads[rank] != rank && sources(rank).any(|from| splits(rank, from));
+        let new: Vec<usize> = ranks.clone().filter(is_new).collect();
+        if new.is_empty() {
+            break;
+        }
+        new.into_iter().for_each(|rank| is_head[rank] = true);
     }
     heads
 }
