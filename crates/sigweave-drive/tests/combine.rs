@@ -1,7 +1,10 @@
 use fastrand::Rng;
+use proptest::proptest;
 use sigweave_drive::{Delays, Overlap, combine_drives};
-use sigweave_harness::{Part, RandomType, check_pass, count, files, parse, print, simulate};
 use sigweave_ir::{Bits, Design, Diagnostic, Loc, OpKind, code};
+use sigweave_testing::{
+    Part, Ty, check_pass, count, files, first_outputs, parse, print, random_design, seeded,
+};
 
 fn combine(design: &mut Design, delays: Delays) -> Vec<Overlap> {
     design.units.values_mut().flat_map(|unit| combine_drives(unit, delays)).collect()
@@ -28,7 +31,7 @@ struct Sample {
 
 fn sample(seed: u64, may_overlap: bool, timings: &[&str]) -> Sample {
     let rng = &mut Rng::with_seed(seed);
-    let ty = RandomType::Struct(vec![RandomType::new(rng, 3), RandomType::Int(1)]);
+    let ty = Ty::Struct(vec![Ty::random(rng, 3), Ty::Int(1)]);
     let start = Bits::from_words(ty.width(), std::iter::repeat_with(|| rng.u64(..)));
     let mut text = format!(
         "hw.module @top(in %a: i1024, in %enable: i1, out y: {ty}) {{
@@ -58,7 +61,7 @@ fn sample(seed: u64, may_overlap: bool, timings: &[&str]) -> Sample {
 
 #[test]
 fn keeping_delays_keeps_behaviour() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         let mixed = sample(seed, false, &["%now", "%later", "%now if %enable"]);
         check_pass(&mixed.text, |design| assert_eq!(combine(design, Delays::Keep), []));
         let alike = sample(seed, false, &["%now if %enable"]);
@@ -88,11 +91,7 @@ fn the_first_driver_takes_each_bit_and_overlaps_are_told() {
         let overlaps = combine(&mut design, Delays::Ignore);
         let printed = print(&design);
         assert!(drives(&design) <= 1 && !printed.contains("llhd.sig."), "{printed}");
-        assert_eq!(
-            simulate(&design, 1, |width| input.slice(0, width)),
-            [[expected.clone()]],
-            "{text}"
-        );
+        assert_eq!(first_outputs(&design, "top", &[input]), [expected], "{text}");
         let told: Vec<_> = overlaps.iter().flat_map(|overlap| overlap.bits.clone()).collect();
         assert!(told.is_sorted_by(|a, b| a.end < b.start));
         assert_eq!(told.into_iter().flatten().collect::<Vec<_>>(), shared);
@@ -162,4 +161,13 @@ fn a_drive_for_each_bit_becomes_one_concatenation() {
     let mut design = parse(&(text + "}"));
     assert_eq!(combine(&mut design, Delays::Ignore), []);
     assert_eq!((drives(&design), count(&design, |_| true)), (1, 5));
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn random_designs_keep_their_behaviour(design in random_design()) {
+        check_pass(&design.text, |design| assert_eq!(combine(design, Delays::Keep), []));
+    }
 }

@@ -1,6 +1,6 @@
 //! Holding two designs against each other in the interpreter.
 
-use sigweave_ir::{Design, Limits};
+use sigweave_ir::{Bits, Design, Limits};
 use sigweave_sim::{Interpreter, Mode, NoFiles, Program, Simulator, Stimulus};
 
 const STEPS: u64 = 96;
@@ -9,13 +9,8 @@ const STEPS: u64 = 96;
 /// for the same random inputs.
 #[track_caller]
 pub fn assert_same_behaviour(before: &Design, after: &Design, top: &str) {
-    let compile =
-        |design| Program::compile(design, &[top.into()], Mode::Hardware, Limits::default());
-    let programs =
-        [before, after].map(|design| compile(design).expect("the design should compile"));
-    let [mut old, mut new] = programs.each_ref().map(|program| {
-        Interpreter::new(program, top.into(), &NoFiles).expect("the design should elaborate")
-    });
+    let programs = [before, after].map(|design| compile(design, top));
+    let [mut old, mut new] = programs.each_ref().map(|program| start(program, top));
     assert_eq!(old.inputs(), new.inputs(), "the inputs differ");
     assert_eq!(old.outputs(), new.outputs(), "the outputs differ");
     let mut stimulus = Stimulus::new(old.inputs(), &[], STEPS, 1);
@@ -35,4 +30,22 @@ pub fn assert_same_behaviour(before: &Design, after: &Design, top: &str) {
         }
         step += 1;
     }
+}
+
+/// The outputs of `top` after start-up with these inputs.
+pub fn first_outputs(design: &Design, top: &str, inputs: &[Bits]) -> Vec<Bits> {
+    let program = compile(design, top);
+    let mut interpreter = start(&program, top);
+    inputs.iter().enumerate().for_each(|(input, value)| interpreter.set(input, value));
+    interpreter.step().expect("the design should settle");
+    (0..interpreter.outputs().len()).map(|output| interpreter.get(output)).collect()
+}
+
+fn compile<'a>(design: &'a Design, top: &str) -> Program<'a> {
+    Program::compile(design, &[top.into()], Mode::Hardware, Limits::default())
+        .expect("the design should compile")
+}
+
+fn start<'a>(program: &'a Program, top: &str) -> Interpreter<'a> {
+    Interpreter::new(program, top.into(), &NoFiles).expect("the design should elaborate")
 }

@@ -3,6 +3,8 @@
 mod behaviour;
 mod design;
 mod expression;
+mod part;
+mod pass;
 mod process;
 mod statement;
 mod types;
@@ -14,7 +16,10 @@ use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 use proptest::test_runner::{Config, RngSeed};
 
-pub use behaviour::assert_same_behaviour;
+pub use behaviour::{assert_same_behaviour, first_outputs};
+pub use part::Part;
+pub use pass::{check_pass, count, files, parse, print};
+pub use types::Ty;
 
 /// The name of the top module of a random design.
 pub const TOP: &str = "top";

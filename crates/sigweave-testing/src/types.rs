@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+/// A hardware type, which displays as MLIR.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Ty {
+pub enum Ty {
     Int(u32),
     Array(Box<Ty>, u32),
     Struct(Vec<Ty>),
@@ -11,7 +12,7 @@ pub(crate) enum Ty {
 }
 
 impl Ty {
-    pub(crate) fn width(&self) -> u32 {
+    pub fn width(&self) -> u32 {
         match self {
             Ty::Int(width) => *width,
             Ty::Array(element, length) => element.width() * length,

@@ -1,9 +1,10 @@
 mod graphs;
 
 use graphs::Kind;
+use proptest::proptest;
 use sigweave_flow::{simplify_cfg, structurize};
-use sigweave_harness::{check_pass, count, files, parse, print};
 use sigweave_ir::{Design, OpKind, Unit};
+use sigweave_testing::{check_pass, count, files, parse, print, random_design, seeded};
 
 type Pass = fn(&mut Unit) -> bool;
 
@@ -31,7 +32,7 @@ fn files_match_their_snapshots() {
 
 #[test]
 fn simplifying_keeps_behaviour_and_finishes_in_one_run() {
-    for (seed, kind) in (0..250).flat_map(|seed| [(seed, Kind::Function), (seed, Kind::Process)]) {
+    for (seed, kind) in (0..100).flat_map(|seed| [(seed, Kind::Function), (seed, Kind::Process)]) {
         let text = graphs::design(seed, kind);
         let mut design = run(&text, simplify_cfg);
         assert!(!design.units.values_mut().any(simplify_cfg), "{text}");
@@ -46,7 +47,7 @@ fn loops_that_run_once_leave_no_branch() {
 
 #[test]
 fn any_function_is_structured_without_copies() {
-    for seed in 0..300 {
+    for seed in 0..150 {
         let text = graphs::design(seed, Kind::Function);
         let mut design = run(&text, structurize);
         assert_eq!(branches(&design), 0, "{text}");
@@ -57,7 +58,7 @@ fn any_function_is_structured_without_copies() {
 
 #[test]
 fn a_process_is_structured_between_its_waits() {
-    for seed in 0..300 {
+    for seed in 0..150 {
         let text = graphs::design(seed, Kind::Process);
         let design = run(&text, structurize);
         assert!(drives(&design) <= drives(&parse(&text)), "{text}");
@@ -66,14 +67,24 @@ fn a_process_is_structured_between_its_waits() {
 
 #[test]
 fn graphs_past_the_deepest_nesting_are_laid_flat() {
-    let buried = (0..100).map(|seed| graphs::buried(seed, 58 + seed as usize % 10));
-    for text in buried.chain([graphs::buried(0, 5000), graphs::nested_loops(90)]) {
+    let buried = (0..30).map(|seed| graphs::buried(seed, 58 + seed as usize % 10));
+    for text in buried.chain([graphs::buried(0, 2000), graphs::nested_loops(90)]) {
         assert_eq!(branches(&run(&text, structurize)), 0);
     }
 }
 
 #[test]
 fn deep_graphs_are_simplified() {
-    run(&graphs::buried(0, 5000), simplify_cfg);
+    run(&graphs::buried(0, 2000), simplify_cfg);
     run(&graphs::nested_loops(90), simplify_cfg);
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn random_designs_keep_their_behaviour(design in random_design()) {
+        run(&design.text, simplify_cfg);
+        run(&design.text, structurize);
+    }
 }

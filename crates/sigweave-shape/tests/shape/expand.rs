@@ -1,6 +1,6 @@
 use fastrand::Rng;
-use sigweave_harness::{behaviour, parse, print};
 use sigweave_ir::{Design, Limits};
+use sigweave_testing::{assert_same_behaviour, parse, print};
 
 use crate::{Outcome, refusal};
 
@@ -81,7 +81,7 @@ fn specialised_modules_behave_like_those_written_out() {
         expand(&mut design).unwrap();
         assert!(!print(&design).contains("hw.param"));
         let written_out = parse(&(plain + &top([0, 1].map(|copy| format!("@m0_{copy}")))));
-        assert_eq!(behaviour(&design), behaviour(&written_out));
+        assert_same_behaviour(&written_out, &design, "top");
     }
 }
 

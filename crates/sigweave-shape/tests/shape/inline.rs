@@ -1,6 +1,6 @@
 use fastrand::Rng;
-use sigweave_harness::check_pass;
 use sigweave_ir::{Body, Design, Limits, OpKind};
+use sigweave_testing::check_pass;
 
 use crate::{Outcome, refusal};
 

@@ -3,8 +3,9 @@ mod inline;
 mod ports;
 mod references;
 
-use sigweave_harness::{check_pass, files, parse, print};
+use proptest::proptest;
 use sigweave_ir::{Design, Diagnostic, Limits};
+use sigweave_testing::{check_pass, files, parse, print, random_design, seeded};
 
 type Outcome = Result<(), Vec<Diagnostic>>;
 type Pass = fn(&mut Design) -> Outcome;
@@ -40,5 +41,18 @@ fn files_match_their_snapshots() {
         let mut design = parse(&text);
         sigweave_shape::expand(&mut design, &Limits::default()).unwrap();
         insta::assert_snapshot!(format!("expand.{name}"), print(&design));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn random_designs_keep_their_behaviour(design in random_design()) {
+        check_pass(&design.text, |design| {
+            sigweave_shape::clean_void(design).unwrap();
+            sigweave_shape::inline_waiting_calls(design, &Limits::default()).unwrap();
+            lower_references(design).unwrap();
+        });
     }
 }

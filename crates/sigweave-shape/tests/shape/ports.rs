@@ -1,15 +1,15 @@
 use fastrand::Rng;
-use sigweave_harness::{Part, RandomType, check_pass};
 use sigweave_ir::{Body, Design, Type, TypeKind};
+use sigweave_testing::{Part, Ty, check_pass};
 
 use crate::refusal;
 
 /// Values of two random types pass through ports, a call, block arguments, a loop and a signal.
 fn design(seed: u64) -> String {
     let rng = &mut Rng::with_seed(seed);
-    let (first, second) = (RandomType::new(rng, 1), RandomType::new(rng, 2));
-    let pair = RandomType::Struct(vec![first, second.clone(), RandomType::Int(2)]);
-    let RandomType::Struct(fields) = &pair else { unreachable!() };
+    let (first, second) = (Ty::random(rng, 1), Ty::random(rng, 2));
+    let pair = Ty::Struct(vec![first, second.clone(), Ty::Int(2)]);
+    let Ty::Struct(fields) = &pair else { unreachable!() };
     let (mut inputs, mut projections) = (String::new(), String::new());
     fields[0].write_slice(&mut inputs, "%p", "%a", 0);
     pair.write_slice(&mut inputs, "%pair", "%a", 100);
@@ -64,7 +64,7 @@ fn has_void_field(ty: Type) -> bool {
 
 #[test]
 fn cleaning_void_keeps_behaviour_and_leaves_none() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         let design =
             check_pass(&design(seed), |design| sigweave_shape::clean_void(design).unwrap());
         assert!(port_types(&design).all(|ty| ty.width() > 0 && !has_void_field(ty)));

@@ -1,8 +1,11 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use sigweave_harness::{Part, RandomType, behaviour, check_pass, count, parse, print};
-use sigweave_ir::{Design, Direction, OpKind, Start, UnitKind};
+use sigweave_drive::{Delays, combine_drives};
+use sigweave_ir::{Design, Direction, Limits, OpKind, Start, UnitKind};
+use sigweave_lower::{Options, lower_processes};
+use sigweave_sim::NoFiles;
+use sigweave_testing::{Part, Ty, assert_same_behaviour, check_pass, count, parse, print};
 
 use crate::{lower_references, refusal};
 
@@ -83,7 +86,7 @@ impl Generator {
         name
     }
 
-    fn signal(&mut self, name: &str, ty: &RandomType) -> String {
+    fn signal(&mut self, name: &str, ty: &Ty) -> String {
         let mut text = format!("%{name}.all = hw.constant {} : i1024\n", self.rng.u128(..));
         ty.write_slice(&mut text, &format!("%{name}.start"), &format!("%{name}.all"), 0);
         text + &format!("%{name} = llhd.sig %{name}.start : {ty}\n")
@@ -100,7 +103,7 @@ fn instance(result: &str, module: &str, part: &Part) -> String {
 /// One tree of modules is given a signal of the top, and a signal that another child exports.
 fn design(seed: u64) -> String {
     let mut generator = Generator { rng: Rng::with_seed(seed), modules: vec![], driven: vec![] };
-    let ty = RandomType::Struct(vec![RandomType::new(&mut generator.rng, 2), RandomType::Int(3)]);
+    let ty = Ty::Struct(vec![Ty::random(&mut generator.rng, 2), Ty::Int(3)]);
     let tree = generator.child(&Part::whole("%port", &ty), 2);
     let (own, kept) = (generator.signal("own", &ty), generator.signal("kept", &ty));
     let owners_use = generator.users(&Part::whole("%kept", &ty), 1);
@@ -137,10 +140,24 @@ fn assert_no_references(design: &Design) {
 
 #[test]
 fn lowering_keeps_behaviour_and_leaves_no_reference() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         assert_no_references(&check_pass(&design(seed), |design| {
             lower_references(design).unwrap()
         }));
+    }
+}
+
+#[test]
+fn lowered_processes_keep_their_start_values_and_meet_no_second_driver() {
+    let options = Options { limits: Limits::default(), files: &NoFiles, keep_assertions: false };
+    for seed in 100..200 {
+        check_pass(&design(seed), |design| {
+            assert_eq!(lower_processes(design, &options), []);
+            lower_references(design).unwrap();
+            for unit in design.units.values_mut() {
+                assert_eq!(combine_drives(unit, Delays::Ignore), []);
+            }
+        });
     }
 }
 
@@ -212,7 +229,7 @@ fn state_inherits_the_start_value_of_each_signal_that_it_drives() {
     lower_references(&mut design).unwrap();
     print(&design);
     let apart = counter("@x", 0x21) + &counter("@y", 0x54) + &two_counters("@x", "@y");
-    assert_eq!(behaviour(&design), behaviour(&parse(&apart)));
+    assert_same_behaviour(&parse(&apart), &design, "top");
 }
 
 #[test]

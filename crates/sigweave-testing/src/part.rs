@@ -1,47 +1,32 @@
 //! Random hardware types, and random parts of signals of those types, as MLIR text.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::ops::Range;
 
 use fastrand::Rng;
 use sigweave_ir::index_width;
 
-#[derive(Clone)]
-pub enum RandomType {
-    Int(u32),
-    Array(Box<RandomType>, u32),
-    Struct(Vec<RandomType>),
-    Union(Vec<RandomType>),
-}
+use crate::Ty;
 
 /// A reference to a part of a signal.
 #[derive(Clone)]
 pub struct Part {
     pub reference: String,
-    pub ty: RandomType,
+    pub ty: Ty,
     /// The bits of the signal. They are fewer than the type's where the part overhangs.
     pub bits: Range<u32>,
 }
 
-impl RandomType {
+impl Ty {
     /// Some of its integers have no bits.
-    pub fn new(rng: &mut Rng, depth: u32) -> RandomType {
+    pub fn random(rng: &mut Rng, depth: u32) -> Ty {
         let members =
-            |rng: &mut Rng| (0..rng.u32(1..4)).map(|_| Self::new(rng, depth - 1)).collect();
+            |rng: &mut Rng| (0..rng.u32(1..4)).map(|_| Self::random(rng, depth - 1)).collect();
         match if depth == 0 { 0 } else { rng.u32(0..6) } {
-            0 => RandomType::Int(rng.u32(0..7)),
-            1 | 2 => RandomType::Array(Box::new(Self::new(rng, depth - 1)), rng.u32(1..6)),
-            3 | 4 => RandomType::Struct(members(rng)),
-            _ => RandomType::Union(members(rng)),
-        }
-    }
-
-    pub fn width(&self) -> u32 {
-        match self {
-            RandomType::Int(width) => *width,
-            RandomType::Array(element, length) => element.width() * length,
-            RandomType::Struct(fields) => fields.iter().map(Self::width).sum(),
-            RandomType::Union(members) => members.iter().map(Self::width).max().unwrap_or(0),
+            0 => Ty::Int(rng.u32(0..7)),
+            1 | 2 => Ty::Array(Box::new(Self::random(rng, depth - 1)), rng.u32(1..6)),
+            3 | 4 => Ty::Struct(members(rng)),
+            _ => Ty::Union(members(rng)),
         }
     }
 
@@ -55,7 +40,7 @@ impl RandomType {
 }
 
 impl Part {
-    pub fn whole(reference: &str, ty: &RandomType) -> Part {
+    pub fn whole(reference: &str, ty: &Ty) -> Part {
         Part { reference: reference.to_owned(), ty: ty.clone(), bits: 0..ty.width() }
     }
 
@@ -73,18 +58,18 @@ impl Part {
             at
         };
         let (op, low, ty) = match whole {
-            RandomType::Int(0) => return self,
-            &RandomType::Int(width) => {
-                let ty = RandomType::Int(rng.u32(1..=width));
+            Ty::Int(0) => return self,
+            &Ty::Int(width) => {
+                let ty = Ty::Int(rng.u32(1..=width));
                 (
                     format!("extract {from} from {name}.at : <{whole}> -> <{ty}>"),
                     index(rng, width),
                     ty,
                 )
             }
-            RandomType::Array(element, length) => {
+            Ty::Array(element, length) => {
                 let low = index(rng, *length) * element.width();
-                let ty = RandomType::Array(element.clone(), rng.u32(1..=*length));
+                let ty = Ty::Array(element.clone(), rng.u32(1..=*length));
                 match rng.bool() {
                     true => {
                         (format!("array_get {from}[{name}.at] : <{whole}>"), low, *element.clone())
@@ -94,12 +79,11 @@ impl Part {
                     }
                 }
             }
-            RandomType::Struct(fields) | RandomType::Union(fields) => {
+            Ty::Struct(fields) | Ty::Union(fields) => {
                 let at = rng.usize(..fields.len());
-                let below =
-                    fields[at + 1..].iter().filter(|_| matches!(whole, RandomType::Struct(_)));
+                let below = fields[at + 1..].iter().filter(|_| matches!(whole, Ty::Struct(_)));
                 let op = format!("struct_extract {from}[\"f{at}\"] : <{whole}>");
-                (op, below.map(RandomType::width).sum(), fields[at].clone())
+                (op, below.map(Ty::width).sum(), fields[at].clone())
             }
         };
         let _ = writeln!(text, "{name} = llhd.sig.{op}");
@@ -109,20 +93,5 @@ impl Part {
 
     pub fn overlaps(&self, bits: &Range<u32>) -> bool {
         self.bits.start.max(bits.start) < self.bits.end.min(bits.end)
-    }
-}
-
-impl fmt::Display for RandomType {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let list = |members: &[RandomType]| {
-            let named = members.iter().enumerate().map(|(at, ty)| format!("f{at}: {ty}"));
-            named.collect::<Vec<_>>().join(", ")
-        };
-        match self {
-            RandomType::Int(width) => write!(f, "i{width}"),
-            RandomType::Array(element, length) => write!(f, "!hw.array<{length}x{element}>"),
-            RandomType::Struct(fields) => write!(f, "!hw.struct<{}>", list(fields)),
-            RandomType::Union(members) => write!(f, "!hw.union<{}>", list(members)),
-        }
     }
 }
