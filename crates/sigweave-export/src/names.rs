@@ -178,7 +178,7 @@ impl Names {
         }
         for &(net, _) in module.cells.values() {
             if is_state(net) && self.own[net].is_none() {
-                self.add("state".into(), net, graph.loc(net));
+                self.add("unnamed".into(), net, graph.loc(net));
             }
         }
     }

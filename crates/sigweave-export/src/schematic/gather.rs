@@ -76,7 +76,7 @@ impl Walk<'_> {
             .labels
             .iter()
             .find(|label| label.name == name)
-            .ok_or(SchematicError::NoSuchSignal)?;
+            .ok_or_else(|| SchematicError::NoSuchSignal { known: plan.names.labels.iter().map(|label| label.name.to_string()).collect() })?;
         self.opened = Some(sources(self.graph, &label.net).collect());
         self.output(&label.name, label.net);
         Ok(shortened(&label.name))

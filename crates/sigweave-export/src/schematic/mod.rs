@@ -3,6 +3,8 @@
 mod dot;
 mod gather;
 mod outline;
+mod place;
+mod route;
 mod svg;
 
 use std::fmt;
@@ -20,8 +22,9 @@ pub struct Schematic {
 /// Why there is no picture.
 #[derive(Debug)]
 pub enum SchematicError {
-    NoSuchSignal,
-    TooBig,
+    NoSuchSignal {
+/// The signals that there are.
+known: Vec<String> }, TooBig,
     /// The module still holds something that could not be lowered.
     Unfinished(std::io::Error),
 }
@@ -29,7 +32,7 @@ pub enum SchematicError {
 impl fmt::Display for SchematicError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::NoSuchSignal => write!(f, "the netlist has no such signal"),
+            Self::NoSuchSignal { .. } => write!(f, "the netlist has no such signal"),
             Self::TooBig => write!(
                 f,
                 "a picture of over {MOST_SYMBOLS} symbols or {MOST_PINS} pins is too big to read"

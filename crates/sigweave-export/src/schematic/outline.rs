@@ -89,14 +89,12 @@ impl<'a> Outline<'a> {
         (self.header + self.height) / 2.0 + (at as f64 - (count - 1) as f64 / 2.0) * PITCH
     }
 
-    /// Where pin `at` of `count` is on its side of the box, from -1 at the top to 1 at the bottom.
-    pub(super) fn pin_share(&self, at: usize, count: usize) -> f64 {
-        (self.pin_y(at, count) - self.height / 2.0) / (self.size().1 / 2.0)
-    }
+/// How far pin `at` of `count` is below the centre.
+pub(super) fn pin_offset(&self, at: usize, count: usize) -> f64 { self.pin_y(at, count) - self.height / 2.0 }
 
-    /// The drawing, with the box's centre at `x`, `y`.
-    pub(super) fn draw(&self, x: f64, y: f64) -> String {
-        let (x, y) = (x - self.size().0 / 2.0 + self.left, y - self.height / 2.0);
+/// The drawing, with the middle of the box's left edge at `x`, `y`.
+pub(super) fn draw(&self, x: f64, y: f64) -> String {
+let (x, y) = (x + self.left, y - self.height / 2.0);
         let (inputs, outputs) = (&self.symbol.inputs, &self.symbol.outputs);
         let inputs = inputs
             .iter()
@@ -109,7 +107,7 @@ impl<'a> Outline<'a> {
             .map(|(at, pin)| self.output(pin, self.pin_y(at, outputs.len())));
         let (more_leads, names): (String, String) = outputs.unzip();
         format!(
-            r#"<g transform="translate({x:.1} {y:.1})">{leads}{more_leads}{}{marks}{names}</g>"#,
+            r#"<g transform="translate({x} {y})">{leads}{more_leads}{}{marks}{names}</g>"#,
             self.body()
         )
     }

@@ -33,5 +33,5 @@ fn what_cannot_be_drawn_is_refused() {
     let refusal = |cone| Schematic::new(&netlist, netlist.tops[0], cone).unwrap_err();
     assert!(matches!(refusal(None), SchematicError::TooBig));
     assert!(matches!(refusal(Some("<\"&>")), SchematicError::TooBig));
-    assert!(matches!(refusal(Some("absent")), SchematicError::NoSuchSignal));
+    assert!(matches!(refusal(Some("absent")), SchematicError::NoSuchSignal { .. }));
 }
