@@ -166,8 +166,8 @@ pub(crate) struct DivisorGuards {
     pub(crate) zero: bool,
     /// Icarus Verilog gives zero for a value of over 64 bits divided by one.
     pub(crate) one: bool,
-/// Verilator gives zero for the most negative number of 32 or 64 bits divided by minus one.
-pub(crate) minus_one: bool,
+    /// Verilator gives zero for the most negative number of 32 or 64 bits divided by minus one.
+    pub(crate) minus_one: bool,
 }
 
 impl DivisorGuards {
@@ -183,7 +183,9 @@ impl DivisorGuards {
         Some(DivisorGuards {
             zero: constants.into_iter().all(Bits::is_zero),
             one: is_quotient && can_be_one && graph.width(divisor) > 64,
-minus_one: op == BinaryOp::DivS && matches!(graph.width(divisor), 32 | 64) && graph.as_constant(divisor).is_none_or(Bits::is_ones),
+            minus_one: op == BinaryOp::DivS
+                && matches!(graph.width(divisor), 32 | 64)
+                && graph.as_constant(divisor).is_none_or(Bits::is_ones),
         })
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::{BinaryOp, Bits, Direction, Edge};
 use sigweave_netlist::{
-    Cell, Graph, InstanceId, Memory, ModuleId, Net, Netlist, Operator, Register,
+    Cell, Graph, InstanceId, Memory, ModuleId, Net, Netlist, Operator, Register, ResetOrder,
 };
 
 use super::{
@@ -71,12 +71,11 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn start_at_signal(&mut self, signal: &str) -> Result<String, SchematicError> {
         let (plan, name) = (self.plan, legalise(signal.into()));
-        let label = plan
-            .names
-            .labels
-            .iter()
-            .find(|label| label.name == name)
-            .ok_or_else(|| SchematicError::NoSuchSignal { known: plan.names.labels.iter().map(|label| label.name.to_string()).collect() })?;
+        let label = plan.names.labels.iter().find(|label| label.name == name).ok_or_else(|| {
+            SchematicError::NoSuchSignal {
+                known: plan.names.labels.iter().map(|label| label.name.to_string()).collect(),
+            }
+        })?;
         self.opened = Some(sources(self.graph, &label.net).collect());
         self.output(&label.name, label.net);
         Ok(shortened(&label.name))
@@ -318,10 +317,10 @@ impl Walk<'_> {
             pins.push(self.control("EN", register.enable));
         }
         if let Some(reset) = &register.reset {
-            pins.push(self.global(
-                &format!("SRST {}", constant(&reset.value)),
-                Level::of(graph, reset.active),
-            ));
+            let waits = reset.order == ResetOrder::UnderEnable && register.enable != Net::TRUE;
+            let name =
+                format!("SRST {}{}", constant(&reset.value), if waits { " if EN" } else { "" });
+            pins.push(self.global(&name, Level::of(graph, reset.active)));
         }
         for control in &register.asynchronous {
             let level = Level::of(graph, control.active);
@@ -370,7 +369,11 @@ impl Walk<'_> {
         let inputs =
             names.iter().zip(&instance.inputs).map(|(name, &net)| self.pin(name, net)).collect();
         let output = |(at, name)| match self.plan.instance_output(id, at) {
-            Some(net) => OutputPin { name, signal: self.signal(net), width: self.graph.width(net) },
+            Some(net) => {
+                let signal =
+                    Some(self.signal(net)).filter(|signal| *signal != name).unwrap_or_default();
+                OutputPin { name, signal, width: self.graph.width(net) }
+            }
             None => OutputPin { name, ..OutputPin::default() },
         };
         Symbol {

@@ -23,8 +23,10 @@ pub struct Schematic {
 #[derive(Debug)]
 pub enum SchematicError {
     NoSuchSignal {
-/// The signals that there are.
-known: Vec<String> }, TooBig,
+        /// The signals that there are.
+        known: Vec<String>,
+    },
+    TooBig,
     /// The module still holds something that could not be lowered.
     Unfinished(std::io::Error),
 }

@@ -20,8 +20,8 @@ fn longest(lengths: impl Iterator<Item = f64>) -> f64 {
     lengths.fold(0.0, f64::max)
 }
 
-pub(super) fn wire_class(width: u32) -> &'static str {
-    if width == 1 { "wire" } else { "wire bus" }
+pub(super) fn wire_class(is_bus: bool) -> &'static str {
+    if is_bus { "wire bus" } else { "wire" }
 }
 
 fn text(class: &str, x: f64, y: f64, content: &str) -> String {
@@ -89,12 +89,14 @@ impl<'a> Outline<'a> {
         (self.header + self.height) / 2.0 + (at as f64 - (count - 1) as f64 / 2.0) * PITCH
     }
 
-/// How far pin `at` of `count` is below the centre.
-pub(super) fn pin_offset(&self, at: usize, count: usize) -> f64 { self.pin_y(at, count) - self.height / 2.0 }
+    /// How far pin `at` of `count` is below the centre.
+    pub(super) fn pin_offset(&self, at: usize, count: usize) -> f64 {
+        self.pin_y(at, count) - self.height / 2.0
+    }
 
-/// The drawing, with the middle of the box's left edge at `x`, `y`.
-pub(super) fn draw(&self, x: f64, y: f64) -> String {
-let (x, y) = (x + self.left, y - self.height / 2.0);
+    /// The drawing, with the middle of the box's left edge at `x`, `y`.
+    pub(super) fn draw(&self, x: f64, y: f64) -> String {
+        let (x, y) = (x + self.left, y - self.height / 2.0);
         let (inputs, outputs) = (&self.symbol.inputs, &self.symbol.outputs);
         let inputs = inputs
             .iter()
@@ -116,7 +118,8 @@ let (x, y) = (x + self.left, y - self.height / 2.0);
     fn input(&self, pin: &InputPin, y: f64) -> (String, String) {
         let start = if pin.source.is_some() { -self.left } else { -11.0 };
         let end = self.width.min(12.0) - 2.0;
-        let lead = format!(r#"<path class="{}" d="M{start} {y}H{end}"/>"#, wire_class(pin.width));
+        let lead =
+            format!(r#"<path class="{}" d="M{start} {y}H{end}"/>"#, wire_class(pin.width != 1));
         let mut marks = match pin.source {
             Some(_) => text("note end", -6.0, y - 4.0, &pin.note),
             None => text("value end", -13.0, y + 3.5, &pin.note),
@@ -136,7 +139,7 @@ let (x, y) = (x + self.left, y - self.height / 2.0);
         let edge = self.width;
         let mut lead = format!(
             r#"<path class="{}" d="M{} {y}H{}"/>"#,
-            wire_class(pin.width),
+            wire_class(pin.width != 1),
             edge - 2.0,
             edge + self.right
         );

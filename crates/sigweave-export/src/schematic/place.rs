@@ -5,7 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use graphlay::{Edge, Effort, Graph, LayoutError, LayoutOptions, Node, NodeId, PortHint, RankConstraint, Side, Size};
+use graphlay::{
+    Edge, Effort, Graph, LayoutError, LayoutOptions, Node, NodeId, PortHint, RankConstraint, Side,
+    Size,
+};
 
 use super::outline::Outline;
 use super::{Schematic, Shape};
@@ -51,7 +54,10 @@ pub(super) struct Placement {
 type Nets = Vec<(Terminal, Vec<Terminal>)>;
 
 impl Placement {
-    pub(super) fn new(schematic: &Schematic, outlines: &[Outline]) -> Result<Placement, LayoutError> {
+    pub(super) fn new(
+        schematic: &Schematic,
+        outlines: &[Outline],
+    ) -> Result<Placement, LayoutError> {
         let nets = nets(schematic, outlines);
         let slot = |(column, outline): (usize, &Outline)| {
             let (width, height) = outline.size();
@@ -71,8 +77,10 @@ impl Placement {
 
     fn add_net(&mut self, source: Terminal, sinks: &[Terminal]) {
         let own = self.slots[source.slot].column;
-        let channels: Vec<usize> = sinks.iter().map(|sink| self.slots[sink.slot].column - 1).collect();
-        let (first, last) = channels.iter().fold((own, own), |(low, high), &at| (low.min(at), high.max(at)));
+        let channels: Vec<usize> =
+            sinks.iter().map(|sink| self.slots[sink.slot].column - 1).collect();
+        let (first, last) =
+            channels.iter().fold((own, own), |(low, high), &at| (low.min(at), high.max(at)));
         let mut lane = None;
         for column in first..=last {
             let left = lane.into_iter().chain((column == own).then_some(source)).collect();
@@ -80,7 +88,8 @@ impl Placement {
                 self.slots.push(Slot { column: column + 1, width: 0.0, height: 2.0, y: 0.0 });
                 Terminal { slot: self.slots.len() - 1, offset: 0.0, width: source.width }
             });
-            let here = sinks.iter().zip(&channels).filter(|&(_, &at)| at == column).map(|(&sink, _)| sink);
+            let here =
+                sinks.iter().zip(&channels).filter(|&(_, &at)| at == column).map(|(&sink, _)| sink);
             self.links.push(Link { column, left, right: here.chain(lane).collect() });
         }
     }
@@ -91,9 +100,15 @@ impl Placement {
             rank: RankConstraint::Fixed(column as i32),
             ..Node::default()
         };
-        let mut graph = Graph { nodes: self.slots.iter().map(|slot| node(slot.column, slot.height)).collect(), edges: Vec::new() };
+        let mut graph = Graph {
+            nodes: self.slots.iter().map(|slot| node(slot.column, slot.height)).collect(),
+            edges: Vec::new(),
+        };
         for link in &self.links {
-            let ends = [(&link.left, Side::Right, link.column), (&link.right, Side::Left, link.column + 1)];
+            let ends = [
+                (&link.left, Side::Right, link.column),
+                (&link.right, Side::Left, link.column + 1),
+            ];
             let [left, right] = ends.map(|(terminals, side, column)| -> Vec<_> {
                 if terminals.is_empty() {
                     // A wire that turns back has both ends on one side, and this keeps them close.
@@ -101,14 +116,20 @@ impl Placement {
                     return vec![(graph.nodes.len() - 1, None)];
                 }
                 let share = |end: &Terminal| 2.0 * end.offset / self.slots[end.slot].height;
-                terminals.iter().map(|end| (end.slot, Some(PortHint::Offset { side, t: share(end) }))).collect()
+                terminals
+                    .iter()
+                    .map(|end| (end.slot, Some(PortHint::Offset { side, t: share(end) })))
+                    .collect()
             });
             for (&(from, source_port), &(to, target_port)) in pairs(&left, &right) {
                 graph.edges.push(Edge { source_port, target_port, ..edge(from, to) });
             }
         }
         let layout = graphlay::layout(&graph, &options(&graph))?;
-        self.slots.iter_mut().zip(&layout.nodes).for_each(|(slot, node)| slot.y = node.center.y.round());
+        self.slots
+            .iter_mut()
+            .zip(&layout.nodes)
+            .for_each(|(slot, node)| slot.y = node.center.y.round());
         Ok(())
     }
 
@@ -119,23 +140,39 @@ impl Placement {
             let (a, b) = (&self.slots[a], &self.slots[b]);
             a.column.cmp(&b.column).then(a.y.total_cmp(&b.y))
         });
-        let same_column = |pair: &&[usize]| self.slots[pair[0]].column == self.slots[pair[1]].column;
-        let stacked: Vec<[usize; 2]> = order.windows(2).filter(same_column).map(|pair| [pair[0], pair[1]]).collect();
+        let same_column =
+            |pair: &&[usize]| self.slots[pair[0]].column == self.slots[pair[1]].column;
+        let stacked: Vec<[usize; 2]> =
+            order.windows(2).filter(same_column).map(|pair| [pair[0], pair[1]]).collect();
         for &[above, below] in &stacked {
             self.slots[below].y -= self.room(above, below).min(0.0);
         }
-        let mut wires: Vec<(Terminal, Terminal)> =
-            self.links.iter().flat_map(|link| pairs(&link.left, &link.right)).map(|(&a, &b)| (a, b)).collect();
-        wires.sort_by(|a, b| (self.y(a.0) - self.y(a.1)).abs().total_cmp(&(self.y(b.0) - self.y(b.1)).abs()));
+        let mut wires: Vec<(Terminal, Terminal)> = self
+            .links
+            .iter()
+            .flat_map(|link| pairs(&link.left, &link.right))
+            .map(|(&a, &b)| (a, b))
+            .collect();
+        wires.sort_by(|a, b| {
+            (self.y(a.0) - self.y(a.1)).abs().total_cmp(&(self.y(b.0) - self.y(b.1)).abs())
+        });
         let mut groups: Vec<usize> = (0..self.slots.len()).collect();
         for (a, b) in wires {
             let (first, second, distance) = (groups[a.slot], groups[b.slot], self.y(b) - self.y(a));
             let attempts = [(first, second, distance), (second, first, -distance)];
-            let moves = attempts.into_iter().filter_map(|(moved, fixed, by)| self.push(&groups, &stacked, moved, fixed, by));
+            let moves = attempts
+                .into_iter()
+                .filter_map(|(moved, fixed, by)| self.push(&groups, &stacked, moved, fixed, by));
             let effort = |moves: &Vec<f64>| moves.iter().map(|by| by.abs()).sum::<f64>();
             if let Some(moves) = moves.min_by(|a, b| effort(a).total_cmp(&effort(b))) {
-                self.slots.iter_mut().zip(&groups).for_each(|(slot, &group)| slot.y += moves[group]);
-                groups.iter_mut().filter(|group| **group == second).for_each(|group| *group = first);
+                self.slots
+                    .iter_mut()
+                    .zip(&groups)
+                    .for_each(|(slot, &group)| slot.y += moves[group]);
+                groups
+                    .iter_mut()
+                    .filter(|group| **group == second)
+                    .for_each(|group| *group = first);
             }
         }
     }
@@ -146,13 +183,24 @@ impl Placement {
     }
 
     /// How far each group goes when `moved` goes down `by`, unless `fixed` or too much would move.
-    fn push(&self, groups: &[usize], stacked: &[[usize; 2]], moved: usize, fixed: usize, by: f64) -> Option<Vec<f64>> {
+    fn push(
+        &self,
+        groups: &[usize],
+        stacked: &[[usize; 2]],
+        moved: usize,
+        fixed: usize,
+        by: f64,
+    ) -> Option<Vec<f64>> {
         let mut distances = vec![0.0; groups.len()];
         distances[moved] = by.abs();
         let mut changed = by != 0.0;
         while std::mem::take(&mut changed) {
             for &[above, below] in stacked {
-                let (pusher, pushed) = if by > 0.0 { (groups[above], groups[below]) } else { (groups[below], groups[above]) };
+                let (pusher, pushed) = if by > 0.0 {
+                    (groups[above], groups[below])
+                } else {
+                    (groups[below], groups[above])
+                };
                 let needed = distances[pusher] - self.room(above, below);
                 if needed > distances[pushed] {
                     (distances[pushed], changed) = (needed, true);
@@ -160,7 +208,8 @@ impl Placement {
                 }
             }
         }
-        (distances[fixed] == 0.0).then(|| distances.iter().map(|distance| distance.copysign(by)).collect())
+        (distances[fixed] == 0.0)
+            .then(|| distances.iter().map(|distance| distance.copysign(by)).collect())
     }
 }
 
@@ -176,13 +225,21 @@ fn nets(schematic: &Schematic, outlines: &[Outline]) -> Nets {
     let mut sinks: BTreeMap<(usize, usize), Vec<Terminal>> = BTreeMap::new();
     for (slot, symbol) in schematic.symbols.iter().enumerate() {
         for (at, pin) in symbol.inputs.iter().enumerate() {
-            let sink = Terminal { slot, offset: outlines[slot].pin_offset(at, symbol.inputs.len()), width: pin.width };
+            let sink = Terminal {
+                slot,
+                offset: outlines[slot].pin_offset(at, symbol.inputs.len()),
+                width: pin.width,
+            };
             pin.source.into_iter().for_each(|source| sinks.entry(source).or_default().push(sink));
         }
     }
     let source = |(slot, at): (usize, usize)| {
         let outputs = &schematic.symbols[slot].outputs;
-        Terminal { slot, offset: outlines[slot].pin_offset(at, outputs.len()), width: outputs[at].width }
+        Terminal {
+            slot,
+            offset: outlines[slot].pin_offset(at, outputs.len()),
+            width: outputs[at].width,
+        }
     };
     sinks.into_iter().map(|(from, sinks)| (source(from), sinks)).collect()
 }
@@ -197,10 +254,17 @@ fn columns(schematic: &Schematic, nets: &Nets) -> Result<Vec<usize>, LayoutError
         };
         Node { size: Size::new(40.0, 40.0), rank, ..Node::default() }
     });
-    let edges = nets.iter().flat_map(|(source, sinks)| sinks.iter().map(|sink| edge(source.slot, sink.slot)));
+    let edges = nets
+        .iter()
+        .flat_map(|(source, sinks)| sinks.iter().map(|sink| edge(source.slot, sink.slot)));
     let graph = Graph { nodes: nodes.collect(), edges: edges.collect() };
-    let layout = graphlay::layout(&graph, &LayoutOptions { effort: Effort::Fast, ..options(&graph) })?;
-    Ok(layout.nodes.iter().map(|node| node.rank.map_or(0, |rank| rank.max(0) as usize) + 1).collect())
+    let layout =
+        graphlay::layout(&graph, &LayoutOptions { effort: Effort::Fast, ..options(&graph) })?;
+    Ok(layout
+        .nodes
+        .iter()
+        .map(|node| node.rank.map_or(0, |rank| rank.max(0) as usize) + 1)
+        .collect())
 }
 
 fn options(graph: &Graph) -> LayoutOptions {

@@ -64,11 +64,13 @@ impl Routing {
         let columns = placement.slots.iter().map(|slot| slot.column + 1).max().unwrap_or(0);
         let mut channels = Vec::new();
         for column in 0..columns {
-            let slots = || placement.slots.iter().enumerate().filter(|(_, slot)| slot.column == column);
+            let slots =
+                || placement.slots.iter().enumerate().filter(|(_, slot)| slot.column == column);
             let widest = slots().map(|(_, slot)| slot.width).fold(0.0, f64::max);
             for (at, slot) in slots() {
                 let is_last = column + 1 == columns;
-                routing.lefts[at] = routing.width + if is_last { 0.0 } else { ((widest - slot.width) / 2.0).floor() };
+                routing.lefts[at] = routing.width
+                    + if is_last { 0.0 } else { ((widest - slot.width) / 2.0).floor() };
             }
             let trunks = trunks(placement, column);
             let tracks = trunks.iter().map(|trunk| trunk.track + 1).max().unwrap_or(0);
@@ -91,15 +93,25 @@ impl Routing {
         for (end, &y) in link.left.iter().zip(&trunk.left) {
             let pin = (self.lefts[end.slot] + placement.slots[end.slot].width, placement.y(*end));
             let turn = if y == pin.1 { pin.0 } else { start };
-            [pin, (turn, pin.1), (turn, y), (x, y)].windows(2).for_each(|ends| line(ends[0], ends[1], end));
+            [pin, (turn, pin.1), (turn, y), (x, y)]
+                .windows(2)
+                .for_each(|ends| line(ends[0], ends[1], end));
         }
         for (end, &y) in link.right.iter().zip(&trunk.right) {
             line((x, y), (self.lefts[end.slot], y), end);
         }
         let (top, bottom) = trunk.span();
         // A sink may take one bit of a bus, so the trunk is as wide as its source or its lane.
-        link.left.first().or(link.right.last()).into_iter().for_each(|end| line((x, top), (x, bottom), end));
-        let branches = |y: f64| trunk.heights().filter(|&other| other == y).count() + usize::from(y > top) + usize::from(y < bottom);
+        link.left
+            .first()
+            .or(link.right.last())
+            .into_iter()
+            .for_each(|end| line((x, top), (x, bottom), end));
+        let branches = |y: f64| {
+            trunk.heights().filter(|&other| other == y).count()
+                + usize::from(y > top)
+                + usize::from(y < bottom)
+        };
         let mut forks: Vec<f64> = trunk.heights().filter(|&y| branches(y) > 2).collect();
         forks.sort_by(f64::total_cmp);
         forks.dedup();
@@ -112,7 +124,8 @@ fn trunks(placement: &Placement, column: usize) -> Vec<Trunk<'_>> {
     let heights = |ends: &[Terminal]| ends.iter().map(|&end| placement.y(end)).collect();
     let mut order: Vec<Trunk> = Vec::new();
     for link in placement.links.iter().filter(|link| link.column == column) {
-        let trunk = Trunk { link, left: heights(&link.left), right: heights(&link.right), track: 1 };
+        let trunk =
+            Trunk { link, left: heights(&link.left), right: heights(&link.right), track: 1 };
         let (mut cost, mut best) = (0, (0, 0));
         for (passed, other) in (1..).zip(&order) {
             cost += other.cost_before(&trunk) as isize - trunk.cost_before(other) as isize;
@@ -124,14 +137,21 @@ fn trunks(placement: &Placement, column: usize) -> Vec<Trunk<'_>> {
         let (before, [trunk, ..]) = order.split_at_mut(at) else { break };
         // Two nets that swap heights overlap in either order, so one steps aside first.
         for y in &mut trunk.left {
-            if let Some(&taken) = before.iter().flat_map(|other| &other.right).find(|&&other| is_taken(&[other], *y)) {
+            if let Some(&taken) =
+                before.iter().flat_map(|other| &other.right).find(|&&other| is_taken(&[other], *y))
+            {
                 *y = taken + APART.copysign(*y - taken);
             }
         }
         let (top, bottom) = trunk.span();
-        let is_near = |other: &&Trunk| other.span().0 < bottom + TRACK && top < other.span().1 + TRACK && other.span().0 < other.span().1;
+        let is_near = |other: &&Trunk| {
+            other.span().0 < bottom + TRACK
+                && top < other.span().1 + TRACK
+                && other.span().0 < other.span().1
+        };
         if top < bottom {
-            trunk.track = before.iter().filter(is_near).map(|other| other.track + 1).max().unwrap_or(1);
+            trunk.track =
+                before.iter().filter(is_near).map(|other| other.track + 1).max().unwrap_or(1);
         }
     }
     order

@@ -24,17 +24,27 @@ impl Schematic {
         let outlines: Vec<Outline> = self.symbols.iter().map(Outline::new).collect();
         let placement = Placement::new(self, &outlines).map_err(io::Error::other)?;
         let routing = Routing::new(&placement);
-        let edges = |side: f64| placement.slots.iter().map(move |slot| slot.y + side * slot.height / 2.0);
+        let edges =
+            |side: f64| placement.slots.iter().map(move |slot| slot.y + side * slot.height / 2.0);
         let top = edges(-1.0).reduce(f64::min).unwrap_or(0.0) - BORDER - HEADING;
         let height = edges(1.0).reduce(f64::max).unwrap_or(0.0) + BORDER - top;
-        let width = routing.width.max(self.title.len() as f64 * TITLE_ADVANCE).ceil() + 2.0 * BORDER;
+        let width =
+            routing.width.max(self.title.len() as f64 * TITLE_ADVANCE).ceil() + 2.0 * BORDER;
         let (size, title) = (format!(r#"width="{width}" height="{height}""#), escape(&self.title));
-        writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="-{BORDER} {top} {width} {height}">"#)?;
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="-{BORDER} {top} {width} {height}">"#
+        )?;
         writeln!(out, "<title>{title}</title>\n<style>\n{STYLE}\n</style>")?;
         writeln!(out, r#"<rect x="-{BORDER}" y="{top}" {size} fill="white"/>"#)?;
         writeln!(out, r#"<text class="heading" x="0" y="{}">{title}</text>"#, top + HEADING)?;
-        for &Segment { from: (x1, y1), to: (x2, y2), width } in &routing.segments {
-            writeln!(out, r#"<line class="{}" x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}"/>"#, wire_class(width))?;
+        for is_bus in [false, true] {
+            let segments = routing.segments.iter().filter(|segment| (segment.width != 1) == is_bus);
+            let step = |Segment { from, to, .. }: &Segment| {
+                format!("M{} {}L{} {}", from.0, from.1, to.0, to.1)
+            };
+            let (class, steps) = (wire_class(is_bus), segments.map(step).collect::<String>());
+            writeln!(out, r#"<path class="{class}" d="{steps}"/>"#)?;
         }
         for (x, y) in &routing.junctions {
             writeln!(out, r#"<circle class="solid" cx="{x}" cy="{y}" r="3"/>"#)?;

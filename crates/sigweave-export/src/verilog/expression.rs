@@ -120,9 +120,9 @@ impl Writer<'_> {
         let (width, a, b) = (self.graph.width(a), self.all_bits(a), self.all_bits(b));
         let mut text = infix(op, &a, &b);
         if guards.minus_one {
-text = format!("{a} == {width}'h{:x} && &{b} ? {a} : {text}", 1u64 << (width - 1));
-}
-if guards.one {
+            text = format!("{a} == {width}'h{:x} && &{b} ? {a} : {text}", 1u64 << (width - 1));
+        }
+        if guards.one {
             text = format!("{b} == {width}'d1 ? {a} : {text}");
         }
         if guards.zero {

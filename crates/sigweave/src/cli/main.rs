@@ -4,6 +4,8 @@ mod input;
 mod opt;
 mod output;
 mod progress;
+mod show;
+mod stat;
 mod synth;
 
 use std::io::Write;
@@ -38,6 +40,8 @@ struct Arguments {
 enum Command {
     Synth(synth::Arguments),
     Opt(opt::Arguments),
+    Stat(stat::Arguments),
+    Show(show::Arguments),
     /// Print a script that completes the command line in a shell
     #[command(after_help = "Example:\n  source <(sigweave completions bash)")]
     Completions {
@@ -74,6 +78,8 @@ fn run(Arguments { command, jobs }: Arguments) -> Result<Verdict, Error> {
     match command {
         Command::Synth(arguments) => synth::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments),
+        Command::Stat(arguments) => stat::run(&arguments),
+        Command::Show(arguments) => show::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "sigweave", &mut script);
