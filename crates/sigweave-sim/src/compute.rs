@@ -283,3 +283,71 @@ pub(crate) trait Emit {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::words::Layout;
+
+    impl Emit for Vec<Compute> {
+        fn emit(&mut self, compute: Compute) {
+            self.push(compute);
+        }
+    }
+
+    /// Runs what `emit` picks for a result that starts as `old`.
+    fn run(old: &Bits, a: &Bits, b: &Bits, emit: impl Fn(&mut Vec<Compute>, [Slot; 3])) -> Bits {
+        let (mut layout, mut code) = (Layout::default(), Vec::new());
+        let slots = [old, a, b].map(|bits| layout.filled(bits));
+        let mut frame = vec![0; layout.size as usize];
+        layout.fill(&mut frame);
+        emit(&mut code, slots);
+        code.iter().for_each(|compute| compute.run(&mut frame));
+        let words = Slot { width: slots[0].words() * 64, ..slots[0] }.span().read(&frame);
+        assert!(words.significant_width() <= old.width(), "the spare bits are not zero");
+        words.slice(0, old.width())
+    }
+
+    fn bits(width: u32) -> impl Strategy<Value = Bits> {
+        let word = prop_oneof![any::<u64>(), 0..70u64, Just(u64::MAX), Just(1 << 63)];
+        let words = (prop::collection::vec(word, 0..6), any::<bool>());
+        words.prop_map(move |(words, invert)| {
+            let bits = Bits::from_words(width, words);
+            if invert { bits.not() } else { bits }
+        })
+    }
+
+    fn operands() -> impl Strategy<Value = [Bits; 3]> {
+        prop_oneof![0..9u32, 62..67u32, 0..330u32]
+            .prop_flat_map(|width| [(); 3].map(|()| bits(width)))
+    }
+
+    proptest! {
+        #![proptest_config(sigweave_testing::seeded(512))]
+
+        #[test]
+        fn operators_give_what_the_ir_defines([old, a, b] in operands()) {
+            use {BinaryOp::*, Predicate::*};
+            for op in [Add, Sub, Mul, DivU, DivS, ModU, ModS, And, Or, Xor, Shl, ShrU, ShrS] {
+                let result = run(&old, &a, &b, |code, [to, a, b]| code.emit_binary(op, to, a, b));
+                prop_assert_eq!(result, op.apply(&a, &b), "{:?}", op);
+            }
+            for test in [Eq, Ne, Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge, CaseEq, WildNe] {
+                let emit = |code: &mut Vec<_>, [to, a, b]: [Slot; 3]| code.emit_compare(test, to, a, b);
+                prop_assert_eq!(run(&Bits::zero(1), &a, &b, emit).bit(0), test.holds(&a, &b), "{:?}", test);
+            }
+        }
+
+        #[test]
+        fn copies_change_only_their_target([old, a, b] in operands(), to in 0..130u32, from in 0..130u32, width in 0..330u32) {
+            let result = run(&old, &a, &b, |code, [target, source, _]| {
+                code.emit_copy(target.span().part(to.into(), width), source.span().part(from.into(), width));
+            });
+            let mut expected = old.clone();
+            expected.set_slice(to, &a.slice(from.into(), width.min(a.width().saturating_sub(from))));
+            prop_assert_eq!(result, expected);
+        }
+    }
+}

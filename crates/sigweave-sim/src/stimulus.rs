@@ -103,6 +103,11 @@ impl Stimulus {
         Some(&self.values)
     }
 
+    /// How many cycles have yet to begin.
+    pub(crate) fn cycles_left(&self) -> u64 {
+        self.cycles - self.cycle
+    }
+
     fn one_in(&mut self, count: u32) -> bool {
         self.random.u32(..count) == 0
     }

@@ -1,15 +1,21 @@
 //! Holding a netlist against its source, on random inputs.
 
 mod pair;
+mod toggles;
 
 use rayon::prelude::*;
 use sigweave_ir::{Bits, Design, Diagnostic, Limits, Loc, MemoryFiles, Name};
 use sigweave_netlist::{ModuleId, Netlist};
 
 use self::pair::Pair;
+pub use self::toggles::Activity;
+use self::toggles::Toggles;
 use crate::{
     Interpreter, Mode, NetlistSimulator, OSCILLATION, Outcome, Pin, Program, Simulator, Stimulus,
 };
+
+/// How often one module starts anew after the source has ended its simulation.
+const MOST_RUNS: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct VerifyOptions {
@@ -23,13 +29,6 @@ impl Default for VerifyOptions {
     fn default() -> VerifyOptions {
         VerifyOptions { cycles: 200, seed: 1, limits: Limits::default() }
     }
-}
-
-/// How many bits were seen to change, of how many.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub struct Activity {
-    pub changed: u64,
-    pub bits: u64,
 }
 
 /// The first step in which the two simulators disagree.
@@ -60,6 +59,9 @@ pub enum Verdict {
     Differs(Box<Difference>),
     /// Both oscillate in the same step, and agreed until then.
     NotCompared(Box<Diagnostic>),
+    /// It shares signals with other modules, by reference or as globals, so it has no behaviour
+    /// of its own. It is compared as a part of the modules that instantiate it.
+    OnlyInParents,
     /// The two do not have the same ports, or one of them cannot be run.
     Fails(Box<Diagnostic>),
 }
@@ -103,43 +105,58 @@ struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    fn start(&self) -> Outcome<(Pair<'a>, Stimulus)> {
+    fn start(&self, cycles: u64, seed: u64) -> Outcome<(Pair<'a>, Stimulus)> {
         let module = &self.netlist.modules[self.id];
         let source = Interpreter::new(self.program, module.name, self.files)?;
         let netlist = NetlistSimulator::new(self.netlist, self.id, &self.options.limits)?;
-        let stimulus = Stimulus::new(
-            netlist.inputs(),
-            &netlist.special_inputs(),
-            self.options.cycles,
-            self.options.seed,
-        );
+        let stimulus = Stimulus::new(netlist.inputs(), &netlist.special_inputs(), cycles, seed);
         Ok((Pair::new(source, netlist, module.loc)?, stimulus))
     }
 
+    /// Hardware may do anything once the source has taken a path that ends the simulation. So a
+    /// difference after that only ends the run, and another begins for the cycles that are left.
     fn run(&self) -> Outcome<Verdict> {
-        let (mut pair, mut stimulus) = self.start()?;
-        let mut steps = 0;
-        while let Some(inputs) = stimulus.next_step() {
-            match pair.step(inputs) {
-                (Ok(()), Ok(())) => steps += 1,
-                (Err(a), Err(b)) if a.code == OSCILLATION && b.code == OSCILLATION => {
-                    return Ok(Verdict::NotCompared(a));
-                }
-                (Err(error), _) => return Err(blame(error, "source")),
-                (_, Err(error)) => return Err(blame(error, "netlist")),
+        let (mut cycles, mut seed) = (self.options.cycles, self.options.seed);
+        let (mut total, mut toggles) = (0, Toggles::default());
+        for _ in 0..MOST_RUNS {
+            let (mut pair, mut stimulus) = self.start(cycles, seed)?;
+            if pair.shares_signals() && !self.netlist.tops.contains(&self.id) {
+                return Ok(Verdict::OnlyInParents);
             }
-            if let Some(mut difference) = pair.difference() {
-                self.replay(steps, &mut difference)?;
-                return Ok(Verdict::Differs(Box::new(difference)));
+            let mut steps = 0;
+            while let Some(inputs) = stimulus.next_step() {
+                match pair.step(inputs) {
+                    (Ok(()), Ok(())) => steps += 1,
+                    (Err(a), Err(b)) if a.code == OSCILLATION && b.code == OSCILLATION => {
+                        return Ok(Verdict::NotCompared(a));
+                    }
+                    (Err(error), _) => return Err(blame(error, "source")),
+                    (_, Err(error)) => return Err(blame(error, "netlist")),
+                }
+                match pair.difference() {
+                    None => toggles.sample(&pair.netlist, steps == 1),
+                    Some(_) if pair.source.was_cut_short() => break,
+                    Some(difference) => return self.replay(cycles, seed, steps, difference),
+                }
+            }
+            (total, cycles, seed) = (total + steps, stimulus.cycles_left(), seed.wrapping_add(1));
+            if cycles == 0 {
+                break;
             }
         }
-        let [registers, memories] = pair.activity();
-        Ok(Verdict::Agrees { steps, registers, memories })
+        let [registers, memories] = toggles.activity();
+        Ok(Verdict::Agrees { steps: total, registers, memories })
     }
 
     /// Runs the first `steps` again to record them, which spares a run that agrees from doing so.
-    fn replay(&self, steps: u64, difference: &mut Difference) -> Outcome {
-        let (mut pair, mut stimulus) = self.start()?;
+    fn replay(
+        &self,
+        cycles: u64,
+        seed: u64,
+        steps: u64,
+        mut difference: Difference,
+    ) -> Outcome<Verdict> {
+        let (mut pair, mut stimulus) = self.start(cycles, seed)?;
         difference.pins = [pair.source.inputs(), pair.source.outputs()].concat();
         while (difference.steps.len() as u64) < steps
             && let Some(inputs) = stimulus.next_step()
@@ -147,7 +164,7 @@ impl<'a> Comparison<'a> {
             pair.step(inputs).0?;
             difference.steps.push(pair.source.values());
         }
-        Ok(())
+        Ok(Verdict::Differs(Box::new(difference)))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Bits, Diagnostic, Loc, Name};
 
-use super::{Activity, Difference};
+use super::Difference;
 use crate::words::Span;
 use crate::{Hierarchy, Interpreter, NetlistSimulator, Outcome, Pin, Signal, Simulator};
 
@@ -17,25 +17,15 @@ struct Link {
     netlist: Span,
 }
 
-/// One word of the netlist's state, and the bits that have been other than they started.
-struct Toggle {
-    word: u32,
-    start: u64,
-    changed: u64,
-}
-
 pub(super) struct Pair<'a> {
     pub source: Interpreter<'a>,
-    netlist: NetlistSimulator<'a>,
+    pub netlist: NetlistSimulator<'a>,
     loc: Loc,
     /// For each pin of the netlist, the number of the source's.
     inputs: Vec<Option<usize>>,
     outputs: Vec<Option<usize>>,
     state: Hierarchy,
     links: Vec<Link>,
-    /// Of the registers, and of the memories.
-    toggles: [Vec<Toggle>; 2],
-    started: bool,
 }
 
 /// For each of `wanted`, the pin of `offered` with its name. Namesakes pair off in order.
@@ -104,13 +94,6 @@ impl<'a> Pair<'a> {
             return Err(Diagnostic::error("mismatch", loc, message).into());
         }
         let state = netlist.state_signals();
-        let toggles = netlist.own_state().map(|spans| {
-            spans
-                .iter()
-                .flat_map(|span| span.pieces())
-                .map(|(word, ..)| Toggle { word, start: 0, changed: 0 })
-                .collect()
-        });
         Ok(Pair {
             inputs: match_pins(netlist.inputs(), source.inputs()),
             outputs: match_pins(netlist.outputs(), source.outputs()),
@@ -119,8 +102,6 @@ impl<'a> Pair<'a> {
             netlist,
             loc,
             state,
-            toggles,
-            started: false,
         })
     }
 
@@ -133,25 +114,13 @@ impl<'a> Pair<'a> {
                 self.netlist.set(input, value);
             }
         }
-        let outcomes = (self.source.step(), self.netlist.step());
-        for toggle in self.toggles.iter_mut().flatten() {
-            let now = self.netlist.memory()[toggle.word as usize];
-            toggle.start = if self.started { toggle.start } else { now };
-            toggle.changed |= now ^ toggle.start;
-        }
-        self.started = true;
-        outcomes
+        (self.source.step(), self.netlist.step())
     }
 
-    pub(super) fn activity(&self) -> [Activity; 2] {
-        let state = self.netlist.own_state();
-        [0, 1].map(|kind| Activity {
-            changed: self.toggles[kind]
-                .iter()
-                .map(|toggle| u64::from(toggle.changed.count_ones()))
-                .sum(),
-            bits: state[kind].iter().map(|span| u64::from(span.width)).sum(),
-        })
+    /// Whether some of the netlist's ports stand for references or for global signals.
+    pub(super) fn shares_signals(&self) -> bool {
+        self.inputs.iter().chain(&self.outputs).any(Option::is_none)
+            || (0..self.source.outputs().len()).any(|output| self.source.is_reference(output))
     }
 
     /// A difference in state if there is one, since that is nearer to the cause than an output.
