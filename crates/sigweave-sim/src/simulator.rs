@@ -1,5 +1,8 @@
 //! What the interpreter and the netlist simulator have in common.
 
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 use sigweave_ir::{Bits, Diagnostic, Loc, Name};
 
 use crate::words::Span;
@@ -29,6 +32,15 @@ pub struct Pin {
     pub width: u32,
     /// What a black box gives is an input of the simulation, and what it takes is an output.
     pub black_box: bool,
+}
+
+/// For each of `wanted`, the pin of `offered` with its name. Namesakes pair off in order.
+pub fn match_pins(wanted: &[Pin], offered: &[Pin]) -> Vec<Option<usize>> {
+    let mut by_name: FxHashMap<(&str, u32), VecDeque<usize>> = FxHashMap::default();
+    for (at, pin) in offered.iter().enumerate() {
+        by_name.entry((&pin.name, pin.width)).or_default().push_back(at);
+    }
+    wanted.iter().map(|pin| by_name.get_mut(&(pin.name.as_str(), pin.width))?.pop_front()).collect()
 }
 
 /// An instance of a module.

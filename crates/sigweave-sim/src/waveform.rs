@@ -75,6 +75,7 @@ impl<W: io::Write> Waveform<W> {
             .chars()
             .map(|c| if c.is_whitespace() || c.is_control() { '_' } else { c })
             .collect();
+        name = name.replace("$end", "_end");
         if name.is_empty() || name.starts_with('$') {
             name.insert(0, '_');
         }

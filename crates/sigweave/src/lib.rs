@@ -27,7 +27,9 @@ mod inspect;
 mod options;
 mod passes;
 mod render;
+mod simulate;
 mod synth;
+mod verify;
 
 pub use design::Design;
 pub use error::{Diagnostics, Error};
@@ -35,4 +37,6 @@ pub use options::Options;
 pub use passes::Pass;
 pub use sigweave_export::{Counts, DomainReport, ModuleReport, Report, Schematic};
 pub use sigweave_ir::{Diagnostic, Limits, Severity, Span};
+pub use simulate::{Simulation, SimulationReport, Stimulus};
 pub use synth::{Format, LeftOut, Netlist, Summary};
+pub use verify::{Effort, Verification};

@@ -25,12 +25,6 @@ pub struct VerifyOptions {
     pub limits: Limits,
 }
 
-impl Default for VerifyOptions {
-    fn default() -> VerifyOptions {
-        VerifyOptions { cycles: 200, seed: 1, limits: Limits::default() }
-    }
-}
-
 /// The first step in which the two simulators disagree.
 #[derive(Clone, Debug)]
 pub struct Difference {

@@ -7,7 +7,9 @@ use sigweave_ir::{Bits, Diagnostic, Loc, Name};
 
 use super::Difference;
 use crate::words::Span;
-use crate::{Hierarchy, Interpreter, NetlistSimulator, Outcome, Pin, Signal, Simulator};
+use crate::{
+    Hierarchy, Interpreter, NetlistSimulator, Outcome, Pin, Signal, Simulator, match_pins,
+};
 
 /// Bits of one signal, in both simulators.
 struct Link {
@@ -26,15 +28,6 @@ pub(super) struct Pair<'a> {
     outputs: Vec<Option<usize>>,
     state: Hierarchy,
     links: Vec<Link>,
-}
-
-/// For each of `wanted`, the pin of `offered` with its name. Namesakes pair off in order.
-fn match_pins(wanted: &[Pin], offered: &[Pin]) -> Vec<Option<usize>> {
-    let mut by_name: FxHashMap<(&str, u32), VecDeque<usize>> = FxHashMap::default();
-    for (at, pin) in offered.iter().enumerate() {
-        by_name.entry((&pin.name, pin.width)).or_default().push_back(at);
-    }
-    wanted.iter().map(|pin| by_name.get_mut(&(pin.name.as_str(), pin.width))?.pop_front()).collect()
 }
 
 /// For each scope of `wanted`, the one of `offered` with its path.

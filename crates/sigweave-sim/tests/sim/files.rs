@@ -111,7 +111,7 @@ fn an_independent_reader_gets_the_values_back_from_a_waveform() {
         .collect();
     assert_eq!(
         vars.iter().map(|var| &var.0).collect::<Vec<_>>(),
-        ["top.a", "top.wide", "top.y", "top.odd_$end"]
+        ["top.a", "top.wide", "top.y", "top.odd__end"]
     );
     wave.load_signals(&[vars[3].1]);
     let changes = wave.get_signal(vars[3].1).unwrap().iter_changes();

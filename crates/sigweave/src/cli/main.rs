@@ -5,8 +5,10 @@ mod opt;
 mod output;
 mod progress;
 mod show;
+mod sim;
 mod stat;
 mod synth;
+mod verify;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -39,6 +41,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Synth(synth::Arguments),
+    Sim(sim::Arguments),
+    Verify(verify::Arguments),
     Opt(opt::Arguments),
     Stat(stat::Arguments),
     Show(show::Arguments),
@@ -77,6 +81,8 @@ fn run(Arguments { command, jobs }: Arguments) -> Result<Verdict, Error> {
         .map_err(|cause| Error::unusable(format!("cannot start threads: {cause}")))?;
     match command {
         Command::Synth(arguments) => synth::run(&arguments),
+        Command::Sim(arguments) => sim::run(&arguments),
+        Command::Verify(arguments) => verify::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Stat(arguments) => stat::run(&arguments),
         Command::Show(arguments) => show::run(&arguments),

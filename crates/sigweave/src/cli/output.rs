@@ -13,6 +13,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub(crate) type Sink<'a> = BufWriter<&'a mut dyn Write>;
 
 /// Where a result goes.
+#[derive(PartialEq)]
 pub(crate) struct Output(Option<PathBuf>);
 
 impl Output {
