@@ -1,7 +1,7 @@
 //! Visits the regions that hold a control flow graph.
 
 use rustc_hash::FxHashSet;
-use sigweave_ir::{BlockId, Body, OpKind, RegionId, Unit, UnitKind, Value};
+use sigweave_ir::{BlockId, Body, Op, OpKind, RegionId, Unit, UnitKind, Value};
 
 /// A region, and where it stands.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ impl Volatile {
     }
 
     pub(crate) fn contains(&self, body: &Body, value: Value) -> bool {
-        let is_constant = |op: &sigweave_ir::Op| {
+        let is_constant = |op: &Op| {
             matches!(op.kind, OpKind::Constant(_) | OpKind::ConstantTime(_) | OpKind::Poison)
         };
         self.inside.as_ref().is_some_and(|inside| !inside.contains(&value))

@@ -3,7 +3,8 @@
 //! It copies an `inout` or `ref` port into an inner signal, and then aims the module's own drives at
 //! the copy, from where they never reach the port.
 
-use sigweave_ir::{Body, Diagnostic, Name, OpKind, Unit, Value, code};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sigweave_ir::{Body, Diagnostic, Loc, Name, OpKind, Unit, Value, code};
 
 use super::access::Accesses;
 use super::bits::{Run, disjoint};
@@ -18,16 +19,17 @@ pub(super) fn refuse_lost(
     let body = &unit.body;
     let Some(entry) = body.entry() else { return Vec::new() };
     let ports = body[entry].arguments.iter().copied().zip(unit.inputs().map(|port| port.name));
-    let mut ports: rustc_hash::FxHashMap<Value, Name> = ports.collect();
+    let mut ports: FxHashMap<Value, Name> = ports.collect();
     globals.iter().for_each(|global| _ = ports.remove(global));
 
     let mut faults = Vec::new();
-    let mut kept = Vec::new();
+    let (mut kept, mut copies) = (Vec::new(), FxHashSet::default());
     for &id in &body[entry].ops {
         if let (OpKind::Drive, &[signal, value, _]) = (&body[id].kind, &body[id].operands[..])
             && let Some(&port) = probed(body, value).and_then(|source| ports.get(&source))
             && let Some(declaration) =
                 body.defining_op(signal).filter(|op| op.kind == OpKind::Signal)
+            && copies.insert(signal)
             && let Some(others) = other_drives(&accesses[&signal].drives, body[id].loc)
         {
             let name = declaration.name.or(body[signal].name).unwrap_or(port);
@@ -44,7 +46,7 @@ fn probed(body: &Body, value: Value) -> Option<Value> {
     body.defining_op(value).filter(|op| op.kind == OpKind::Probe).map(|op| op.operands[0])
 }
 
-fn other_drives(drives: &[Run], copy: sigweave_ir::Loc) -> Option<Vec<Run>> {
+fn other_drives(drives: &[Run], copy: Loc) -> Option<Vec<Run>> {
     let mut others = drives.to_vec();
     others.remove(drives.iter().position(|run| run.loc == copy)?);
     Some(disjoint(others)).filter(|others| !others.is_empty())
