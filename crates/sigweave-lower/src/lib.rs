@@ -7,11 +7,13 @@ mod black_box;
 mod evaluate;
 mod foreign;
 mod netlist;
+mod observation;
 mod parallel;
 mod process;
 mod symbolic;
 
 pub use black_box::declare_black_boxes;
 pub use netlist::{children_first, to_netlist};
+pub use observation::{Observation, Observed};
 pub use parallel::largest_first;
-pub use process::{Options, lower_processes};
+pub use process::{Options, lower_and_observe, lower_processes};

@@ -8,11 +8,13 @@
 mod describe;
 mod parts;
 mod projection;
+mod runs;
 mod slice;
 mod tracer;
 
 pub use describe::describe;
 pub use parts::{Part, parts};
 pub use projection::{Projection, Selector, Step};
+pub use runs::Runs;
 pub use slice::{Level, Slice};
 pub use tracer::{Trace, Tracer};

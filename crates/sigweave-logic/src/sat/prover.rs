@@ -12,11 +12,11 @@ use super::words::cost;
 use crate::{Graph, Net, Operator};
 
 /// The sizes of the parts of a cone that are tried in turn, in gates. Most proofs are local.
-const WINDOWS: [u64; 3] = [2_000, 40_000, 800_000];
+const WINDOWS: [u64; 3] = [2_000, 20_000, 200_000];
 const CONFLICTS_PER_QUESTION: u64 = 50_000;
 /// What all questions to one prover may take together, so that many hard ones still end.
-const TOTAL_CONFLICTS: u64 = 500_000;
-const TOTAL_GATES: u64 = 10_000_000;
+const TOTAL_CONFLICTS: u64 = 200_000;
+const TOTAL_GATES: u64 = 3_000_000;
 const PATTERNS: usize = 4;
 
 /// Values of leaves. Those that it leaves out are zero, or do not matter.

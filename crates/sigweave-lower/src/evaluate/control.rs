@@ -9,7 +9,7 @@ use sigweave_ir::{
 use sigweave_logic::Net;
 use smallvec::SmallVec;
 
-use super::loops::Unrolling;
+use super::loops::{Unrolling, is_worth_asking};
 use super::values::Held;
 use super::{Arrival, Evaluator, Frame, Path, Refusal, Root, Schedule, refusal};
 use crate::foreign::undefined_function;
@@ -239,8 +239,8 @@ impl<'a> Evaluator<'a> {
                 op.results.iter().map(|&v| self.fault(body.ty(v), || error.clone())).collect();
             return Ok(Some(Arrival { path: self.path, values }));
         };
-        let recurs = self.frames.iter().any(|frame| frame.unit.name == callee);
-        if recurs && self.abandons_impossible_path() {
+        let depth = self.frames.iter().filter(|frame| frame.unit.name == callee).count() as u32;
+        if depth > 0 && is_worth_asking(depth) && self.abandons_impossible_path() {
             return Ok(None);
         }
         self.check_call_limits(callee, op.loc)?;

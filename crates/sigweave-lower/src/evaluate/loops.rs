@@ -8,6 +8,12 @@ use super::{Arrival, Evaluator, Path, Refusal, refusal};
 /// From this iteration on, a loop with a counter is put to the solver at each power of two.
 const FIRST_DOUBTED_ITERATION: u64 = 64;
 
+/// Whether to ask the solver about round `count` of a loop or a recursion. Questions get harder with
+/// each round, so late ones are spaced out. A round too many is logic that no input reaches.
+pub(super) fn is_worth_asking(count: u32) -> bool {
+    count <= 16 || count.is_multiple_of(count.next_power_of_two() / 8)
+}
+
 /// The progress of one loop.
 #[derive(Default)]
 pub(super) struct Unrolling {
@@ -36,7 +42,9 @@ impl Evaluator<'_> {
         unrolling.undecided += u32::from(by_data);
         let doubted = unrolling.iterations >= FIRST_DOUBTED_ITERATION
             && unrolling.iterations.is_power_of_two();
-        if (by_data || doubted) && self.abandons_impossible_path() {
+        if (by_data && is_worth_asking(unrolling.undecided) || doubted)
+            && self.abandons_impossible_path()
+        {
             return Ok(false);
         }
         let limit = self.options.limits.unroll;

@@ -8,6 +8,7 @@
 mod control;
 mod loops;
 mod merge;
+mod observer;
 mod operations;
 mod outer;
 mod paths;
@@ -24,6 +25,7 @@ use sigweave_ir::{Assertion, Body, Diagnostic, Loc, Name, RegionId, Unit, Value,
 use sigweave_logic::{Graph, Leaf, Net, Prover};
 
 pub(crate) use control::Exit;
+pub(crate) use observer::Observer;
 pub(crate) use paths::{Arrival, Path, Paths};
 pub(crate) use schedule::Schedule;
 pub(crate) use storage::{LoggedWrite, Timing};
@@ -85,6 +87,7 @@ pub(crate) struct Evaluator<'a> {
     /// Where start-up code gave each variable a start value.
     pub(crate) start_locs: FxHashMap<Variable, Loc>,
     pub(crate) options: &'a Options<'a>,
+    pub(crate) observer: Option<Observer>,
     shared: &'a Shared<'a>,
     handles: FxHashMap<Handle, Net>,
     roots: FxHashMap<Root, Variable>,
@@ -118,6 +121,7 @@ impl<'a> Evaluator<'a> {
             start_state: Segments::default(),
             start_locs: FxHashMap::default(),
             options,
+            observer: None,
             shared,
             handles: FxHashMap::default(),
             roots: FxHashMap::default(),
@@ -154,5 +158,6 @@ impl<'a> Evaluator<'a> {
         self.write_locs = FxHashMap::default();
         self.assertions.clear();
         self.steps = 0;
+        self.observer.iter_mut().for_each(Observer::begin_run);
     }
 }

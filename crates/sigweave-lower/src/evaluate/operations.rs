@@ -108,7 +108,7 @@ impl Evaluator<'_> {
                 project(&self.graph, &mut slice, &projection, index);
             }
         }
-        Some(view.narrowed(slice))
+        Some(view.narrowed(slice, op))
     }
 
     fn declare_local(&mut self, op: &Op) {
@@ -129,6 +129,11 @@ impl Evaluator<'_> {
     fn foreign(&mut self, op: &Op, foreign: &Foreign) -> Result<(), Refusal> {
         if let Some(error) = unknown_with_reference(self.body(), op) {
             return Err(Box::new(error));
+        }
+        for &operand in &op.operands {
+            if let Held::View(view) = self.held(operand).clone() {
+                self.note_read(&view);
+            }
         }
         match &foreign.meaning {
             Meaning::ReadMem(how) => {

@@ -17,7 +17,8 @@ impl<'a> Evaluator<'a> {
     /// Looks up a value of the module, and all that it depends on. Only the module's frame is open.
     pub(super) fn outer(&mut self, root: Value) -> Net {
         // The module's operations see signals as they were before the run, in any mode.
-        let mode = std::mem::replace(&mut self.mode, Mode::Level);
+        let (mode, observer) =
+            (std::mem::replace(&mut self.mode, Mode::Level), self.observer.take());
         let (mut stack, mut reopened) = (vec![root], FxHashSet::default());
         while let Some(&value) = stack.last() {
             match self.held(value) {
@@ -26,7 +27,7 @@ impl<'a> Evaluator<'a> {
                 _ => _ = stack.pop(),
             }
         }
-        self.mode = mode;
+        (self.mode, self.observer) = (mode, observer);
         self.force(self.held(root).clone())
     }
 

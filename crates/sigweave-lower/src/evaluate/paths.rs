@@ -117,6 +117,11 @@ impl Paths {
         (node.state, node.written) = Default::default();
     }
 
+    /// Each condition that the run has branched on, and its inverse.
+    pub(crate) fn literals(&self) -> impl Iterator<Item = Net> {
+        self.nodes.values().map(|node| node.literal)
+    }
+
     /// The condition under which a run takes `path`.
     pub(crate) fn condition(&mut self, graph: &mut Graph, path: Path) -> Net {
         let lineage = std::iter::successors(Some(path), |&path| self.nodes[path].parent);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
-use sigweave_ir::{Loc, Op};
+use sigweave_ir::{Loc, Op, OpKind};
 use sigweave_logic::Net;
 use sigweave_trace::Slice;
 use smallvec::SmallVec;
@@ -52,15 +52,20 @@ pub(super) struct View {
     state: Segments,
     logged: usize,
     net: OnceCell<Net>,
+    /// Whether bits that are not present come from a shift, and not from an index.
+    shifted: bool,
+    loc: Loc,
 }
 
 /// Each with the condition under which it is the one.
 type Places = SmallVec<[(Net, Variable, Slice<Net>); 1]>;
 
 impl View {
-    pub(super) fn narrowed(&self, slice: Slice<Net>) -> Held {
+    pub(super) fn narrowed(&self, slice: Slice<Net>, op: &Op) -> Held {
         Held::View(Rc::new(View {
             slice,
+            shifted: self.shifted || matches!(op.kind, OpKind::Binary(_)),
+            loc: op.loc,
             state: self.state.clone(),
             net: OnceCell::new(),
             ..*self
@@ -95,7 +100,7 @@ impl Evaluator<'_> {
     pub(super) fn probe(&mut self, op: &Op) -> Result<Held, Refusal> {
         let mut probed = None;
         for (condition, variable, slice) in self.places(op)? {
-            let held = self.probe_place(variable, slice);
+            let held = self.probe_place(variable, slice, op.loc);
             probed = Some(match probed {
                 None => held,
                 Some(others) => {
@@ -115,11 +120,12 @@ impl Evaluator<'_> {
         }
     }
 
-    fn probe_place(&mut self, variable: Variable, slice: Slice<Net>) -> Held {
+    fn probe_place(&mut self, variable: Variable, slice: Slice<Net>, loc: Loc) -> Held {
         let slot = Timing::Blocking.slot(variable);
         let logged = self.log.get(&slot).map_or(0, Vec::len);
         let state = self.paths.state(self.path);
-        if logged == 0 {
+        // An observer needs to see which bits are wanted, even where the value is at hand.
+        if logged == 0 && self.observer.is_none() {
             let exact =
                 slice.constant_bits().and_then(|bits| state.exact(&self.graph, slot, &bits));
             match exact {
@@ -133,7 +139,7 @@ impl Evaluator<'_> {
             }
         }
         let (path, state, net) = (self.path, state.clone(), OnceCell::new());
-        Held::View(Rc::new(View { variable, slice, path, state, logged, net }))
+        Held::View(Rc::new(View { variable, slice, path, state, logged, net, shifted: false, loc }))
     }
 
     fn read_unwritten(&mut self, variable: Variable, slice: &Slice<Net>) -> Net {
@@ -155,18 +161,34 @@ impl Evaluator<'_> {
 
     pub(super) fn read_view(&mut self, view: &View) -> Net {
         *view.net.get_or_init(|| {
-            let slot = Timing::Blocking.slot(view.variable);
-            let logged = self.log.get(&slot).map_or(Vec::new(), |log| log[..view.logged].to_vec());
-            if let Some(forwarded) = self.read_word(view, &logged) {
-                return forwarded;
+            self.note_read(view);
+            let (value, Slice { present, width, .. }) = (self.read_slice(view), &view.slice);
+            // A read of one bit at a variable index is a shift and then the lowest bit.
+            let outside = present < width && (!view.shifted || *width == 1);
+            if outside {
+                self.mark_outside(view.variable, value, *present, view.loc)
+            } else {
+                value
             }
-            let (mut state, reach) = (view.state.clone(), view.slice.reach());
-            for write in &logged {
-                self.expand(&mut state, slot, write, &reach);
-            }
-            let reach = self.read_state(view, &state, &reach);
-            read(&mut self.graph, reach, &view.slice)
         })
+    }
+
+    pub(super) fn note_read(&mut self, view: &View) {
+        self.observe_read(view.variable, view.slice.reach());
+    }
+
+    fn read_slice(&mut self, view: &View) -> Net {
+        let slot = Timing::Blocking.slot(view.variable);
+        let logged = self.log.get(&slot).map_or(Vec::new(), |log| log[..view.logged].to_vec());
+        if let Some(forwarded) = self.read_word(view, &logged) {
+            return forwarded;
+        }
+        let (mut state, reach) = (view.state.clone(), view.slice.reach());
+        for write in &logged {
+            self.expand(&mut state, slot, write, &reach);
+        }
+        let reach = self.read_state(view, &state, &reach);
+        read(&mut self.graph, reach, &view.slice)
     }
 
     /// Applies a logged write to the `wanted` bits of `slot`, word by word.
@@ -225,6 +247,9 @@ impl Evaluator<'_> {
                 parts.push(piece.value);
                 continue;
             }
+            if piece.enable == Net::FALSE {
+                self.observe_input(view.variable, piece.low..piece.low + width, view.loc);
+            }
             let before = self.before_run(view.variable);
             let before = Piece::always(piece.low, self.graph.slice(before, piece.low, width));
             parts.push(piece.or_else(&mut self.graph, piece.enable, before).value);
@@ -275,6 +300,7 @@ impl Evaluator<'_> {
         mut write: LoggedWrite,
         loc: Loc,
     ) {
+        self.observe_write(variable, &write.slice, write.enable, loc);
         let (slot, data) = (timing.slot(variable), &mut self.variables[variable]);
         if write.enable == Net::FALSE || write.slice.present == 0 {
             return;

@@ -69,6 +69,8 @@ pub(crate) enum Source {
     /// The start value of a signal in another module.
     Inherited,
     Fault(Box<Diagnostic>),
+    /// The zeros that a read outside a signal gives, kept apart for an observer.
+    Outside,
     /// The output of a register, a latch or a memory that the lowering adds.
     Element,
 }
@@ -223,6 +225,9 @@ impl Evaluator<'_> {
             ref held => return self.force(held.clone()),
         };
         let is_outer = || self.frames.len() == 1 && self.usages.is_outer(value);
+        if let Some(observer) = self.observer.as_mut().filter(|_| is_outer()) {
+            observer.outer.insert(value);
+        }
         if self.mode == Mode::StartUp && is_outer() { self.at_start(net) } else { net }
     }
 

@@ -7,7 +7,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::{Body, Loc, Name, Op, OpId, OpKind, Type, Value, index_width};
 use sigweave_logic::Net;
 use sigweave_trace::Tracer;
@@ -27,8 +27,10 @@ pub(super) struct Activation {
     pub(super) effects: Effects,
     /// The leaves that stand for samples.
     pub(super) pasts: Vec<Net>,
-    /// The nets that it waits on. These are only looked up if it takes samples.
+    /// The nets that it waits on. These are only looked up if it takes samples, or is observed.
     pub(super) observed: Vec<Net>,
+    /// The conditions that it branches on, if it takes several samples.
+    pub(super) branches: FxHashSet<Net>,
     /// Whether it remembers where it stands or what it computed, and not just samples.
     pub(super) has_state: bool,
     /// The first wait that it reaches.
@@ -55,6 +57,7 @@ pub(super) struct Process<'e, 'a> {
     pasts: FxHashMap<Net, Net>,
     /// The stops that the round has come to, in order.
     reached: Vec<OpId>,
+    reached_set: FxHashSet<OpId>,
     observed: Vec<Net>,
     /// Whether this round found out that a value is state.
     revised: bool,
@@ -77,7 +80,7 @@ impl<'e, 'a> Process<'e, 'a> {
             let ty = Type::int(index_width(stops.len() as u32));
             evaluator.add_variable(Root::Internal, ty, Some(Name::from("wait_state")), op.loc)
         });
-        let (kept, state, pasts, reached, observed) = Default::default();
+        let (kept, state, pasts, reached, reached_set, observed) = Default::default();
         let mut process = Process {
             evaluator,
             op,
@@ -89,6 +92,7 @@ impl<'e, 'a> Process<'e, 'a> {
             state,
             pasts,
             reached,
+            reached_set,
             observed,
             revised: false,
         };
@@ -136,7 +140,7 @@ impl<'e, 'a> Process<'e, 'a> {
     }
 
     fn round(&mut self) -> Result<Activation, Refusal> {
-        (self.reached, self.observed) = Default::default();
+        (self.reached, self.reached_set, self.observed) = Default::default();
         let prologue = self.prologue()?;
         let samples = self.kept.values().any(|kept| matches!(kept, Kept::Sample(_)));
         self.evaluator.begin(if samples { Mode::Clocked } else { Mode::Level });
@@ -154,7 +158,10 @@ impl<'e, 'a> Process<'e, 'a> {
         elsewhere.into_iter().for_each(|unreached| self.evaluator.paths.abandon(unreached));
         let mut pasts: Vec<Net> = self.pasts.values().copied().collect();
         pasts.sort_unstable();
+        let several =
+            pasts.len() > 1 || pasts.iter().any(|&past| self.evaluator.graph.width(past) > 1);
         Ok(Activation {
+            branches: self.evaluator.paths.literals().filter(|_| several).collect(),
             prologue,
             effects: self.finish(arrivals),
             pasts,
@@ -168,6 +175,7 @@ impl<'e, 'a> Process<'e, 'a> {
     fn prologue(&mut self) -> Result<Effects, Refusal> {
         if let Some(wait) = self.wait_that_restarts() {
             self.reached.push(wait);
+            self.reached_set.insert(wait);
             return Ok(Effects::default());
         }
         self.evaluator.begin(Mode::Level);
@@ -250,11 +258,14 @@ impl<'e, 'a> Process<'e, 'a> {
             let net = self.evaluator.net(before);
             samples |= matches!(self.keep(stop, after, net)?, Kept::Sample(_));
         }
-        if !self.reached.contains(&stop) {
+        if self.reached_set.insert(stop) {
             self.reached.push(stop);
-            if samples {
-                self.observed.extend(self.evaluator.nets(&op.operands[yields..]));
-            }
+        }
+        if (samples || self.evaluator.observer.is_some()) && from.is_some() {
+            // To wait for a signal is not to read it.
+            let observer = self.evaluator.observer.take();
+            self.observed.extend(self.evaluator.nets(&op.operands[yields..]));
+            self.evaluator.observer = observer;
         }
         if let Some(position) = self.position.filter(|_| from != Some(stop)) {
             let number = self

@@ -9,16 +9,18 @@ use sigweave_trace::describe;
 
 use super::effects::Writes;
 use super::memory::memory_ports;
+use super::observe;
 use super::plan::{Additions, Drive, Element, ElementKind, Plan};
 use super::survey::{Behaviour, Survey};
 use super::triggers::Clocking;
 use crate::evaluate::{Evaluator, MetAssertion, Root, Source, Timing, Variable};
 use crate::symbolic::{Piece, Segments, leaf_reads, overlap, without_holds};
+use crate::{Observation, Observed};
 
 /// The writes of one process to a variable.
 pub(super) type Writer<'b> = (Writes, Option<&'b Clocking>);
 
-pub(super) fn plan(survey: Survey) -> (Plan, Vec<Diagnostic>) {
+pub(super) fn plan(survey: Survey) -> (Plan, Vec<Diagnostic>, Vec<Observation>) {
     let Survey { evaluator, mut behaviours, results, errors, .. } = survey;
     let mut planner =
         Planner { evaluator, additions: Additions { results, ..Additions::default() }, errors };
@@ -35,11 +37,13 @@ pub(super) fn plan(survey: Survey) -> (Plan, Vec<Diagnostic>) {
         planner.add_drivers(variable, writers);
     }
     planner.add_register_starts();
-    let Planner { evaluator, additions, errors } = planner;
+    let Planner { mut evaluator, additions, errors } = planner;
+    let observations = observe::finish(&mut evaluator);
     let Evaluator { graph, sources, variables, outer_values, usages, .. } = evaluator;
     (
         Plan { graph, sources, variables, outer_values, removed: usages.evaluated(), additions },
         errors,
+        observations,
     )
 }
 
@@ -78,17 +82,34 @@ impl Planner<'_> {
             let mut outputs: Vec<Piece> = Vec::new();
             for Run { piece, controls } in self.join_alike(runs) {
                 let Piece { low, enable, value: data } = piece;
+                let bits = piece.bits(&self.evaluator.graph);
+                if controls.is_empty() && clocking.is_some_and(|clocking| clocking.has_reset) {
+                    self.evaluator.observe(
+                        variable,
+                        bits.clone().into(),
+                        writes.loc,
+                        Observed::Unreset,
+                    );
+                }
                 let kind = match clocking {
                     Some(&Clocking { clock, edge, .. }) => {
                         ElementKind::Register { clock, edge, enable, data, controls }
                     }
-                    None if enable != Net::TRUE => ElementKind::Latch { enable, data },
+                    None if enable != Net::TRUE => {
+                        observe::latch(
+                            &mut self.evaluator,
+                            variable,
+                            bits.clone(),
+                            enable,
+                            writes.loc,
+                        );
+                        ElementKind::Latch { enable, data }
+                    }
                     None => {
                         outputs.push(piece);
                         continue;
                     }
                 };
-                let bits = piece.bits(&self.evaluator.graph);
                 outputs.push(Piece::always(
                     low,
                     self.add_element(variable, bits, kind, start, writes.loc),

@@ -8,6 +8,7 @@ mod cofactor;
 mod drivers;
 mod effects;
 mod memory;
+mod observe;
 mod outlets;
 mod plan;
 mod rewrite;
@@ -18,7 +19,8 @@ mod triggers;
 use rustc_hash::FxHashSet;
 use sigweave_ir::{Design, Diagnostic, Limits, Loc, MemoryFiles, OpKind, Unit, UnitKind};
 
-use crate::evaluate::{Evaluator, Shared};
+use crate::Observation;
+use crate::evaluate::{Evaluator, Observer, Shared};
 use crate::parallel::largest_first;
 
 #[derive(Clone, Copy)]
@@ -34,36 +36,58 @@ pub struct Options<'a> {
 ///
 /// Modules must not be parametric, and coroutines that wait must have been inlined.
 pub fn lower_processes(design: &mut Design, options: &Options) -> Vec<Diagnostic> {
+    lower(design, options, false).0
+}
+
+/// Does what [`lower_processes`] does, and also tells what it noticed on the way.
+pub fn lower_and_observe(
+    design: &mut Design,
+    options: &Options,
+) -> (Vec<Diagnostic>, Vec<Observation>) {
+    lower(design, options, true)
+}
+
+fn lower(
+    design: &mut Design,
+    options: &Options,
+    observes: bool,
+) -> (Vec<Diagnostic>, Vec<Observation>) {
     let (modules, others): (Vec<&mut Unit>, Vec<&mut Unit>) =
         design.units.values_mut().partition(|unit| unit.kind == UnitKind::Module);
     let shared: Shared = others.into_iter().map(|unit| (unit.name, &*unit)).collect();
-    let errors = largest_first(
+    let lowered = largest_first(
         modules,
         |unit| unit.body.ops.len(),
-        |unit| lower_module(unit, &shared, options),
+        |unit| lower_module(unit, &shared, options, observes),
     );
+    let (errors, observations): (Vec<_>, Vec<_>) = lowered.into_iter().flatten().unzip();
     // A function's fault is met once for each call.
     let mut seen: FxHashSet<(Loc, String)> = FxHashSet::default();
-    errors
+    let errors = errors
         .into_iter()
         .flatten()
-        .filter(|error| seen.insert((error.loc, error.message.clone())))
-        .collect()
+        .filter(|error| seen.insert((error.loc, error.message.clone())));
+    (errors.collect(), observations.into_iter().flatten().collect())
 }
 
-fn lower_module(unit: &mut Unit, shared: &Shared, options: &Options) -> Vec<Diagnostic> {
-    let Some(entry) = unit.body.entry().filter(|_| unit.parameters.is_empty()) else {
-        return Vec::new();
-    };
-    let evaluator = Evaluator::new(unit, shared, options);
+/// Gives `None` if there is nothing to lower.
+fn lower_module(
+    unit: &mut Unit,
+    shared: &Shared,
+    options: &Options,
+    observes: bool,
+) -> Option<(Vec<Diagnostic>, Vec<Observation>)> {
+    let entry = unit.body.entry().filter(|_| unit.parameters.is_empty())?;
+    let mut evaluator = Evaluator::new(unit, shared, options);
+    evaluator.observer = observes.then(Observer::default);
     let body = &unit.body;
     let computes_start = body[entry].ops.iter().map(|&op| &body[op]).any(|op| {
         op.kind == OpKind::Signal && op.operands.iter().any(|&start| body.constant(start).is_none())
     });
     if evaluator.usages.behavioural.is_empty() && !computes_start {
-        return Vec::new();
+        return None;
     }
-    let (plan, errors) = drivers::plan(survey::survey(evaluator));
+    let (plan, errors, observations) = drivers::plan(survey::survey(evaluator));
     rewrite::rewrite(&mut unit.body, plan);
-    errors.into_iter().map(|error| error.in_module(unit.name)).collect()
+    Some((errors.into_iter().map(|error| error.in_module(unit.name)).collect(), observations))
 }

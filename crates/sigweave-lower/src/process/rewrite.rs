@@ -2,8 +2,9 @@
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use sigweave_ir::{
-    Assertion, Body, Control, Definition, Diagnostic, Edge, Foreign, Latch, Loc, Meaning, Memory,
-    Op, OpId, OpKind, Register, RegisterPins, Start, Syntax, Time, Type, TypeKind, Value, code,
+    Assertion, Bits, Body, Control, Definition, Diagnostic, Edge, Foreign, Latch, Loc, Meaning,
+    Memory, Op, OpId, OpKind, Register, RegisterPins, Start, Syntax, Time, Type, TypeKind, Value,
+    code,
 };
 use sigweave_logic::{Graph, Leaf, Net, Raiser};
 use sigweave_trace::Step;
@@ -109,6 +110,9 @@ impl Writer<'_> {
                 }
                 Source::Fault(error) => {
                     self.raiser.emit(OpKind::Fault(error.clone()), [], Type::int(graph.width(net)))
+                }
+                Source::Outside => {
+                    self.raiser.constant(Bits::zero(graph.width(net)), Type::int(graph.width(net)))
                 }
                 Source::Past(_) | Source::Inherited => self.fault(
                     "this old value of a signal is not kept in any register",

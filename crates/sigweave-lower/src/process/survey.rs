@@ -6,8 +6,10 @@ use sigweave_logic::Net;
 use super::activation::Process;
 use super::cofactor::Cofactors;
 use super::effects::{Effects, Writes};
+use super::observe;
 use super::outlets::Outlets;
 use super::triggers::{Clocking, Sensitivity, classify};
+use crate::Observed;
 use crate::evaluate::{Arrival, Evaluator, Mode, Path, Refusal, Root, Timing};
 use crate::foreign::unknown_with_reference;
 use crate::symbolic::Piece;
@@ -108,6 +110,9 @@ impl<'a> Survey<'a> {
             (Stage::StartUp, OpKind::Process) => self.halting_process(op, &outlets),
             _ => self.expression(op, &outlets),
         };
+        if stage == Stage::Ignored || outcome.is_err() {
+            observe::left_out(&mut self.evaluator, op);
+        }
         if let Err(mut error) = outcome {
             self.name_a_signal(&mut error);
             self.errors.push(*error);
@@ -131,7 +136,7 @@ impl<'a> Survey<'a> {
     }
 
     fn expression(&mut self, op: &'a Op, outlets: &Outlets) -> Result<(), Refusal> {
-        let mut path = None;
+        let (mut path, known) = (None, self.results.len());
         if self.evaluator.run(op)? {
             let nets = self.evaluator.nets(&op.results);
             outlets.set(&mut self.evaluator, &nets, op.loc)?;
@@ -139,6 +144,8 @@ impl<'a> Survey<'a> {
             path = Some(self.evaluator.path);
         }
         let effects = Effects::collect(&mut self.evaluator, path, op.loc);
+        let results = self.results[known..].iter().map(|&(_, net)| net);
+        observe::reads_outside(&mut self.evaluator, || results.chain(effects.nets()).collect());
         if self.evaluator.mode == Mode::Level {
             self.add(effects, None);
         }
@@ -147,10 +154,12 @@ impl<'a> Survey<'a> {
 
     fn waiting_process(&mut self, op: &'a Op, outlets: &Outlets<'a>) -> Result<(), Refusal> {
         let mut activation = Process::evaluate(&mut self.evaluator, op, outlets)?;
+        observe::reads_outside(&mut self.evaluator, || activation.effects.nets());
         let clocking = match classify(&mut self.evaluator, &activation)? {
             Sensitivity::Edge(clocking) => Some(clocking),
             Sensitivity::Level(case) => {
                 self.assume(&mut activation.effects, &case);
+                observe::sensitivity(&mut self.evaluator, &activation);
                 None
             }
         };
@@ -192,6 +201,18 @@ impl<'a> Survey<'a> {
     fn add(&mut self, effects: Effects, clocking: Option<Clocking>) {
         for writes in effects.writes.iter().filter(|_| clocking.is_none()) {
             self.evaluator.variables[writes.variable].is_wire = true;
+        }
+        for writes in
+            effects.writes.iter().filter(|_| self.evaluator.observer.is_some()).collect::<Vec<_>>()
+        {
+            let dynamic = writes.logged.iter().map(|write| write.slice.reach());
+            let bits = writes
+                .pieces
+                .iter()
+                .map(|piece| piece.bits(&self.evaluator.graph))
+                .chain(dynamic)
+                .collect();
+            self.evaluator.observe(writes.variable, bits, writes.loc, Observed::Written);
         }
         self.behaviours.push(Behaviour { effects, clocking });
     }

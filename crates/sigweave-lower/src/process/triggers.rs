@@ -42,6 +42,8 @@ pub(super) struct Clocking {
     pub(super) edge: Edge,
     /// Each is 1 while its control is active. The first wins.
     pub(super) controls: Vec<Net>,
+    /// Whether the process waits for the edge of a reset at all, even one that assigns nothing.
+    pub(super) has_reset: bool,
     /// One for each control, with those before it inactive, and last that of the clock alone.
     cases: Vec<Case>,
     /// For the process's effects as they were evaluated.
@@ -62,8 +64,9 @@ impl Clocking {
 }
 
 impl Trigger {
+    /// The present bits are pinned, so that a trigger which is computed from another stays whole.
     fn steady(self) -> Case {
-        vec![(self.past, self.present)]
+        vec![(self.past, self.present), (self.present, self.present), (self.inverse, self.inverse)]
     }
 
     fn moving(self, past: bool, present: bool) -> Case {
@@ -318,7 +321,14 @@ impl Analysis<'_, '_> {
             None => (clock.0.present, clock.1),
         };
         let edge = if rising { Edge::Rising } else { Edge::Falling };
-        Ok(Clocking { clock, edge, controls, cases, substitutions })
+        Ok(Clocking {
+            clock,
+            edge,
+            controls,
+            has_reset: self.triggers.len() > 1,
+            cases,
+            substitutions,
+        })
     }
 
     /// Whether the process tests the level of `edges[at]`, and while that is active ignores the others.
@@ -328,7 +338,10 @@ impl Analysis<'_, '_> {
         let quiet: Case =
             others.iter().flat_map(|other| other.stays(false)).chain(inactive.clone()).collect();
         let fired = self.outcome([quiet.clone(), control.fires()]);
-        let mut tested = false;
+        // A branch counts as a test even if both its arms come to the same.
+        let mut tested = [control.0.present, control.0.inverse]
+            .iter()
+            .any(|net| self.activation.branches.contains(net));
         for other in others {
             let [during, outside] = [true, false]
                 .map(|active| self.outcome([quiet.clone(), control.stays(active), other.fires()]));
