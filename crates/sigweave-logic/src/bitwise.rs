@@ -20,6 +20,7 @@ impl Graph {
     }
 
     /// The operand of an inversion.
+    #[inline]
     pub fn inverted(&self, net: Net) -> Option<Net> {
         match self.view(net) {
             (Operator::Not, &[operand]) => Some(operand),
@@ -27,6 +28,7 @@ impl Graph {
         }
     }
 
+    #[inline]
     pub fn are_inverse(&self, a: Net, b: Net) -> bool {
         self.inverted(a.max(b)) == Some(a.min(b))
     }

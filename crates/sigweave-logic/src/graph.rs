@@ -86,42 +86,51 @@ impl Graph {
         self.nodes.keys()
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         self.nodes.len()
     }
 
     /// Gives the nodes that are made from now on this place in the source.
+    #[inline]
     pub fn locate(&mut self, loc: Loc) {
         self.loc = loc;
     }
 
+    #[inline]
     pub fn loc(&self, net: Net) -> Loc {
         self.nodes[net].loc
     }
 
+    #[inline]
     pub fn width(&self, net: Net) -> u32 {
         self.nodes[net].width
     }
 
+    #[inline]
     pub fn operator(&self, net: Net) -> Operator {
         self.nodes[net].operator
     }
 
+    #[inline]
     pub fn operands(&self, net: Net) -> &[Net] {
         let node = &self.nodes[net];
         &self.operands[node.first_operand as usize..][..node.operand_count as usize]
     }
 
+    #[inline]
     pub fn view(&self, net: Net) -> (Operator, &[Net]) {
         (self.operator(net), self.operands(net))
     }
 
     /// The lowest bit of each part of a concatenation.
+    #[inline]
     pub fn part_offsets(&self, net: Net) -> &[u32] {
         let node = &self.nodes[net];
         &self.lows[node.first_operand as usize..][..node.operand_count as usize]
     }
 
+    #[inline]
     pub fn as_constant(&self, net: Net) -> Option<&Bits> {
         match self.operator(net) {
             Operator::Constant(id) => Some(&self.constants[id.0 as usize]),
@@ -129,6 +138,7 @@ impl Graph {
         }
     }
 
+    #[inline]
     pub fn as_leaf(&self, net: Net) -> Option<Leaf> {
         match self.operator(net) {
             Operator::Leaf(leaf) => Some(leaf),
@@ -136,6 +146,7 @@ impl Graph {
         }
     }
 
+    #[inline]
     pub fn is_constant(&self, net: Net) -> bool {
         matches!(self.operator(net), Operator::Constant(_))
     }

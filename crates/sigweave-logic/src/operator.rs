@@ -50,6 +50,7 @@ pub enum Operator {
 
 impl Operator {
     /// Whether the node only routes bits, and so is no cell.
+    #[inline]
     pub fn is_wiring(self) -> bool {
         matches!(self, Self::Constant(_) | Self::Slice { .. } | Self::Concat)
     }

@@ -15,6 +15,7 @@ struct Run {
 
 impl Graph {
     /// The parts of a concatenation, lowest first. Any other net is its own one part.
+    #[inline]
     pub fn parts<'a>(&'a self, net: &'a Net) -> &'a [Net] {
         match self.view(*net) {
             (Operator::Concat, parts) => parts,
@@ -23,6 +24,7 @@ impl Graph {
     }
 
     /// The net that `net` is a slice of, and the slice's lowest bit. Any other net is all of itself.
+    #[inline]
     pub fn sliced(&self, net: Net) -> (Net, u32) {
         match self.view(net) {
             (Operator::Slice { low }, &[whole]) => (whole, low),

@@ -68,6 +68,7 @@ impl Module {
     }
 
     /// The cell that drives `net`, if that is a leaf.
+    #[inline]
     pub fn cell(&self, net: Net) -> Option<&Cell> {
         self.graph.as_leaf(net).map(|leaf| &self.cells[leaf].1)
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use sigweave_ir::{Bits, Name, WritePins};
 use sigweave_logic::{Graph, Net, Operator};
 
-use super::mirror::{counts_down, mirrored};
+use super::mirror::{gain, mirrored};
 use super::replacements::{Replacements, rewrite};
 use super::uses::Uses;
 use crate::{Cell, Memory, Module};
@@ -71,12 +71,16 @@ fn count_up(module: &mut Module) {
     for net in graph.nets().filter(|&net| uses.is_live(net)) {
         match graph.view(net) {
             (Operator::Read, &[memory, address]) => {
-                *votes.entry(memory).or_default() += vote(graph, address)
+                *votes.entry(memory).or_default() +=
+                    gain(graph, address, graph.width(memory) / graph.width(net))
             }
-            (Operator::Index, &[_, index]) => turns_arrays |= counts_down(graph, index),
+            (Operator::Index, &[array, index]) => {
+                turns_arrays |= gain(graph, index, graph.width(array) / graph.width(net)) > 0
+            }
             (Operator::Leaf(leaf), _) => {
                 if let Cell::Memory(memory) = &cells[leaf].1 {
-                    let addresses = memory.writes.iter().map(|port| vote(graph, port.address));
+                    let addresses =
+                        memory.writes.iter().map(|port| gain(graph, port.address, memory.words));
                     votes.insert(net, addresses.sum());
                 }
             }
@@ -96,13 +100,6 @@ fn count_up(module: &mut Module) {
         for named in &mut module.names {
             named.net = turned.get(&named.net).copied().unwrap_or(named.net);
         }
-    }
-}
-
-fn vote(graph: &mut Graph, address: Net) -> i64 {
-    match counts_down(graph, address) {
-        true => 1,
-        false => -i64::from(!graph.is_constant(address)),
     }
 }
 
@@ -137,7 +134,7 @@ fn turn_read(
     let array = match operator {
         Operator::Read => *turned.get(&array)?,
         _ => {
-            counts_down(graph, address).then_some(())?;
+            (gain(graph, address, length) > 0).then_some(())?;
             let array = replacements.get(graph, array);
             let elements = (0..length).rev().map(|at| graph.slice(array, at * width, width));
             let elements: Vec<Net> = elements.collect();

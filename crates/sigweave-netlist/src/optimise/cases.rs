@@ -6,9 +6,10 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::BinaryOp::{And, Or};
-use sigweave_logic::{Comparison, Graph, Net, Operator};
+use sigweave_logic::{Graph, Net, Operator};
 use smallvec::{SmallVec, smallvec};
 
+use super::implied::key_and_label;
 use super::replacements::rewrite;
 use super::uses::Uses;
 use crate::Module;
@@ -150,10 +151,10 @@ impl Case {
 /// Exactly the values of the key that make `select` 1. The first comparison decides what the key is.
 fn labels(graph: &Graph, select: Net, key: &mut Option<Net>, budget: &mut u32) -> Option<Labels> {
     *budget = budget.checked_sub(1)?;
+    if let Some((compared, label)) = key_and_label(graph, select) {
+        return (*key.get_or_insert(compared) == compared).then(|| smallvec![label]);
+    }
     match graph.view(select) {
-        (Operator::Compare(Comparison::Equal), &[compared, label]) if graph.is_constant(label) => {
-            (*key.get_or_insert(compared) == compared).then(|| smallvec![label])
-        }
         (Operator::Binary(Or), &[a, b]) => {
             let mut either = labels(graph, a, key, budget)?;
             either.extend(labels(graph, b, key, budget)?);

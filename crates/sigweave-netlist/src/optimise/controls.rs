@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use sigweave_ir::BinaryOp::{And, Or};
 use sigweave_logic::{Graph, Net, Operator};
 
+use super::implied::{Fact, key_and_label};
 use super::uses::Uses;
 use crate::{Cell, Module, Register, Reset, ResetOrder};
 
@@ -85,10 +86,14 @@ impl Recovery<'_> {
         else {
             return;
         };
-        let (order, enable) = match enable_besides(graph, register.enable, active) {
-            Some(enable) => (ResetOrder::OverEnable, enable),
-            None if weakest == ResetOrder::UnderEnable => (weakest, register.enable),
-            None => return,
+        let active = while_enabled(graph, register.enable, active);
+        let (order, enable) = match Fact::new(graph, active, true).decides(graph, register.enable) {
+            Some(true) => (
+                ResetOrder::OverEnable,
+                Fact::new(graph, active, false).simplifies(graph, register.enable),
+            ),
+            _ if weakest == ResetOrder::UnderEnable => (weakest, register.enable),
+            _ => return,
         };
         (register.data, register.enable) = (data, enable);
         register.reset =
@@ -99,6 +104,7 @@ impl Recovery<'_> {
         let choice = |active, value, data| Some(Choice { active, value, data });
         match graph.view(net) {
             _ if self.uses.is_shared(net) => [None; 2],
+            (Operator::Mux, &[select, _, no]) if continues_case(graph, select, no) => [None; 2],
             (Operator::Mux, &[select, yes, no]) if graph.is_constant(yes) => {
                 [choice(select, yes, no), None]
             }
@@ -135,11 +141,25 @@ impl Recovery<'_> {
     }
 }
 
-/// What `enable` is while `active` is 0, if it is plainly 1 whenever `active` is.
-fn enable_besides(graph: &Graph, enable: Net, active: Net) -> Option<Net> {
-    match graph.view(enable) {
-        _ if enable == Net::TRUE => Some(enable),
-        (Operator::Binary(Or), &[a, other] | &[other, a]) if a == active => Some(other),
-        _ => None,
-    }
+/// Where `enable` is `r | e` and `active` is `r` whenever that is 1, gives `r`. Otherwise `active`.
+fn while_enabled(graph: &Graph, enable: Net, active: Net) -> Net {
+    let (Operator::Binary(Or), &[a, b]) = graph.view(enable) else { return active };
+    let Some((Operator::Binary(And), &[x, y])) = graph.inverted(active).map(|net| graph.view(net))
+    else {
+        return active;
+    };
+    let is_only_other = |reset, other| {
+        [(x, y), (y, x)].into_iter().any(|(x, y)| graph.are_inverse(x, reset) && y == other)
+    };
+    [(a, b), (b, a)]
+        .into_iter()
+        .find(|&(reset, other)| is_only_other(reset, other))
+        .map_or(active, |it| it.0)
+}
+
+/// Whether `select` and the multiplexer `rest` are arms of one `case`.
+fn continues_case(graph: &Graph, select: Net, rest: Net) -> bool {
+    let key = |select| key_and_label(graph, select).map(|(key, _)| key);
+    graph.operator(rest) == Operator::Mux
+        && key(select).is_some_and(|first| key(graph.operands(rest)[0]) == Some(first))
 }

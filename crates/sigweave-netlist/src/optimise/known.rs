@@ -4,10 +4,11 @@ use sigweave_ir::BinaryOp::{
     self, Add, And, DivS, DivU, ModS, ModU, Mul, Or, Shl, ShrS, ShrU, Sub, Xor,
 };
 use sigweave_ir::Bits;
-use sigweave_logic::{Graph, Net, Operator};
+use sigweave_logic::{Comparison, Graph, Net, Operator};
 use smallvec::SmallVec;
 
 use super::flow::Flow;
+use super::implied::drop_other_labels;
 use super::replacements::Operands;
 use super::runs::{Runs, gather, scatter, total};
 
@@ -15,12 +16,23 @@ use super::runs::{Runs, gather, scatter, total};
 pub(super) fn simplify(graph: &mut Graph, net: Net) -> Net {
     let simpler = match graph.view(net) {
         (Operator::Index, &[array, index]) => shorten_array(graph, array, index, graph.width(net)),
+        (Operator::Compare(Comparison::Equal), &[sum, label]) => {
+            compare_before_adding(graph, sum, label)
+        }
+        (Operator::Binary(And), &[a, b]) if graph.width(net) == 1 => drop_other_labels(graph, a, b),
         (Operator::Binary(op), &[a, b]) if op.is_shift() => narrow_shift(graph, op, a, b),
         (Operator::Binary(op), &[a, b]) if !op.is_bitwise() => narrow_arithmetic(graph, op, a, b),
         (operator, _) if Flow::of_data(operator) == Flow::Aligned => route_plain_bits(graph, net),
         _ => None,
     };
     simpler.unwrap_or(net)
+}
+
+/// `x + k == l` is `x == l - k`.
+fn compare_before_adding(graph: &mut Graph, sum: Net, label: Net) -> Option<Net> {
+    let (Operator::Binary(Add), &[x, addend]) = graph.view(sum) else { return None };
+    let label = graph.constant(Sub.apply(graph.as_constant(label)?, graph.as_constant(addend)?));
+    Some(graph.equal(x, label))
 }
 
 /// Leaves out the elements that the index cannot reach.

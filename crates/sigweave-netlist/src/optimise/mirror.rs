@@ -4,11 +4,20 @@ use sigweave_ir::BinaryOp::Sub;
 use sigweave_ir::index_width;
 use sigweave_logic::{Comparison, Graph, Net, Operator};
 
-/// Whether `address` looks like a constant minus something.
-pub(super) fn counts_down(graph: &mut Graph, address: Net) -> bool {
+/// What turning `length` elements round does for `address`: 1 if it saves a subtraction or an
+/// inversion, -1 if it takes one, and 0 otherwise.
+pub(super) fn gain(graph: &mut Graph, address: Net, length: u32) -> i64 {
+    if !counts_down(graph, address) {
+        return -i64::from(!graph.is_constant(address));
+    }
+    let mirrored = mirrored(graph, address, length);
+    i64::from(!counts_down(graph, mirrored))
+}
+
+/// Whether any part of `address` is a constant minus something.
+fn counts_down(graph: &mut Graph, address: Net) -> bool {
     let address = Saturated::of(graph, address).map_or(address, |saturated| saturated.wide);
-    let variable = graph.parts(&address).iter().filter(|&&part| !graph.is_constant(part));
-    variable.take(1).any(|&part| match graph.view(graph.sliced(part).0) {
+    graph.parts(&address).iter().any(|&part| match graph.view(graph.sliced(part).0) {
         (Operator::Binary(Sub), &[minuend, _]) => graph.is_constant(minuend),
         (operator, _) => operator == Operator::Not,
     })
@@ -26,17 +35,23 @@ pub(super) fn mirrored(graph: &mut Graph, address: Net, length: u32) -> Net {
             let (low, first) = (graph.slice(index, 0, bits), graph.zero(bits));
             graph.mux(fits, low, first)
         }
-        None if length.is_power_of_two() => {
-            let address = graph.resize(address, graph.width(address).max(bits), false);
-            let low = graph.slice(address, 0, bits);
-            let mut parts = graph.parts(&low).to_vec();
-            parts.iter_mut().for_each(|part| *part = inverse(graph, *part));
-            let low = graph.concat(parts);
-            graph.overlay(address, 0, low)
+        None => {
+            let whole = from_last(graph, address, length);
+            if counts_down(graph, whole) { by_rows(graph, address, length) } else { whole }
         }
-        None => from_last(graph, address, length),
     };
     graph.slice(mirrored, 0, graph.significant_width(mirrored).max(1))
+}
+
+/// Mirrors the row and the column apart, for the longest rows whose length is a power of two.
+fn by_rows(graph: &mut Graph, address: Net, length: u32) -> Net {
+    let bits = length.trailing_zeros();
+    let column = graph.slice(address, 0, bits);
+    let mut parts = graph.parts(&column).to_vec();
+    parts.iter_mut().for_each(|part| *part = inverse(graph, *part));
+    let row = graph.slice(address, bits, graph.width(address).saturating_sub(bits));
+    parts.push(if length.is_power_of_two() { row } else { from_last(graph, row, length >> bits) });
+    graph.concat(parts)
 }
 
 fn inverse(graph: &mut Graph, part: Net) -> Net {

@@ -10,13 +10,14 @@ use super::arrays::constant_word;
 use super::demand::Demand;
 use super::flow::Flow;
 use super::known::simplify;
+use super::orders::Orders;
 use super::replacements::{Replacements, rewrite};
 use super::runs::{Runs, gather, gather_bits, scatter, total};
 use crate::{Cell, Module};
 
 /// Nodes before `settled` have been simplified in an earlier round.
 pub(super) fn run(module: &mut Module, settled: usize) -> bool {
-    let demand = Demand::of(module);
+    let (demand, mut orders) = (Demand::of(module), Orders::default());
     rewrite(
         module,
         |net| demand.count(net) > 0,
@@ -33,7 +34,8 @@ pub(super) fn run(module: &mut Module, settled: usize) -> bool {
             let graph = &mut module.graph;
             runs.and_then(|runs| narrow_logic(graph, replacements, net, runs)).or_else(|| {
                 let new = replacements.rebuild(graph, net);
-                Some(if new.index() < settled { new } else { simplify(graph, new) })
+                let new = if new.index() < settled { new } else { simplify(graph, new) };
+                Some(orders.share(graph, new))
             })
         },
     )

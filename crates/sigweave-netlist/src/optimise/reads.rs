@@ -32,24 +32,29 @@ impl Window {
         if !width.is_multiple_of(self.word_width) || !self.width.is_multiple_of(width) {
             return None;
         }
-        if self.width == graph.width(self.memory)
-            && width == self.word_width
-            && self.is_fixed(graph)
-        {
-            return Some(Window { address: index, width, ..self });
-        }
         self.low.is_multiple_of(self.word_width).then_some(())?;
-        let (elements, address_width) = (self.width / width, index_width(self.words(graph)));
-        let fits = graph.is_below(index, elements.into());
-        let index = graph.slice(index, 0, index_width(elements));
-        let index = graph.resize(index, address_width, false);
-        let stride = graph.number(address_width, (width / self.word_width).into());
+        let (elements, stride) = (self.width / width, width / self.word_width);
+        // An index into the whole memory needs no guard: past its end, so is the address.
+        let guards_itself = self.width == graph.width(self.memory)
+            && self.is_fixed(graph)
+            && (stride.is_power_of_two() || graph.width(index) <= index_width(elements));
+        let (index, fits) = match guards_itself {
+            true => (index, Net::TRUE),
+            false => (
+                graph.slice(index, 0, index_width(elements)),
+                graph.is_below(index, elements.into()),
+            ),
+        };
+        let reach = graph.width(index) + index_width(stride);
+        let address_width =
+            reach.max(index_width(self.words(graph))).max(graph.width(self.address));
+        let [index, base] =
+            [index, self.address].map(|net| graph.resize(net, address_width, false));
+        let stride = graph.number(address_width, stride.into());
         let distance = graph.binary(Mul, index, stride);
-        let base = graph.resize(self.address, address_width, false);
-        let inside = graph.is_below(self.address, self.words(graph).into());
-        let in_range = if self.width > self.word_width { fits } else { graph.and(fits, inside) };
-        let in_range = graph.and(self.in_range, in_range);
-        Some(Window { address: graph.binary(Add, base, distance), in_range, width, ..self })
+        let (address, in_range) =
+            (graph.binary(Add, base, distance), graph.and(self.in_range, fits));
+        Some(Window { address, in_range, width, ..self })
     }
 
     fn is_fixed(&self, graph: &Graph) -> bool {

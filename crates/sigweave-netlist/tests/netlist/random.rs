@@ -3,7 +3,7 @@
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use sigweave_ir::BinaryOp::{self, *};
-use sigweave_ir::Predicate::{Eq, Ne, Sge, Slt, Ugt, Ult};
+use sigweave_ir::Predicate::{Eq, Ne, Sgt, Slt, Ugt, Ult};
 use sigweave_ir::{Bits, Control, Edge, Loc, WritePins, index_width};
 use sigweave_netlist::{Cell, Instance, Latch, Leaf, Memory, Module, Net, Netlist};
 
@@ -201,6 +201,12 @@ impl Builder<'_> {
         if self.random.one_in(2) {
             register.enable = self.expression(1, 2);
         }
+        if self.random.one_in(4) {
+            let (reset, value) = (self.expression(1, 1), self.constant(width));
+            let loads = self.module.graph.and_not(register.enable, reset);
+            register.data = self.module.graph.mux(self.random.pick(&[loads, reset]), data, value);
+            register.enable = self.module.graph.or(reset, register.enable);
+        }
         // Only inputs and constants, since an asynchronous control is a combinational path.
         while self.random.one_in(4) {
             let active = self.random.pick(&[self.pool[0], self.pool[1], Net::FALSE, Net::TRUE]);
@@ -291,7 +297,17 @@ impl Builder<'_> {
         let [a, b] = [(); 2].map(|()| self.expression(width, depth));
         match choice {
             0..=2 => self.module.graph.binary(self.random.pick(&BINARY), a, b),
-            3 => self.module.graph.predicate(self.random.pick(&[Eq, Ne, Slt, Sge, Ult, Ugt]), a, b),
+            3 => {
+                let results = [(); 2].map(|()| {
+                    self.module.graph.predicate(
+                        self.random.pick(&[Eq, Ne, Slt, Sgt, Ult, Ugt]),
+                        a,
+                        b,
+                    )
+                });
+                self.module.graph.concat(results)
+            }
+            8 => self.condition(self.pool[2], 3),
             4 => self.module.graph.not(a),
             5 => self.module.graph.concat([a, b]),
             6 => self.case(a),
@@ -301,6 +317,17 @@ impl Builder<'_> {
                 self.module.graph.mux(select, a, b)
             }
         }
+    }
+
+    /// Gates over comparisons of one key.
+    fn condition(&mut self, key: Net, depth: u32) -> Net {
+        let net = if depth == 0 || self.random.one_in(3) {
+            self.module.graph.equals_number(key, self.random.below(4).into())
+        } else {
+            let [a, b] = [(); 2].map(|()| self.condition(key, depth - 1));
+            self.module.graph.binary(self.random.pick(&[And, Or]), a, b)
+        };
+        if self.random.one_in(3) { self.module.graph.not(net) } else { net }
     }
 
     fn case(&mut self, default: Net) -> Net {

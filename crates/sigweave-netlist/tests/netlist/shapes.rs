@@ -1,8 +1,10 @@
 //! What an optimised module looks like.
 
 use sigweave_ir::BinaryOp::{Add, And, Sub};
-use sigweave_ir::{Bits, Diagnostic, Edge, Loc, WritePins, code};
-use sigweave_netlist::{Cell, Latch, Memory, Module, Net, Operator, Register, ResetOrder};
+use sigweave_ir::{Bits, Diagnostic, Edge, Loc, Predicate, WritePins, code};
+use sigweave_netlist::{
+    Cell, Comparison, Latch, Memory, Module, Net, Operator, Register, ResetOrder,
+};
 
 use crate::build::*;
 
@@ -276,4 +278,27 @@ fn a_case_becomes_a_parallel_multiplexer_where_that_costs_nothing() {
     assert_eq!(last_cell(&Vec::from_iter(0..15), false), Operator::Index);
     assert_eq!(last_cell(&[1, 4, 7, 10], true), Operator::OneHot);
     assert_eq!(last_cell(&[1, 4, 7, 10], false), Operator::Mux);
+}
+
+#[test]
+fn opposite_orders_share_a_comparator() {
+    let module = optimised([16, 16], |module, [a, b]| {
+        let orders =
+            [Predicate::Ult, Predicate::Ugt].map(|order| module.graph.predicate(order, a, b));
+        module.graph.concat(orders)
+    });
+    let less = (Operator::Compare(Comparison::LessUnsigned), 1);
+    assert_eq!(logic(&module).iter().filter(|&&cell| cell == less).count(), 1);
+}
+
+#[test]
+fn an_arm_of_a_case_does_not_test_the_arms_before_it() {
+    let module = optimised([3], |module, [key]| {
+        let graph = &mut module.graph;
+        let [first, second, third] = [1, 2, 5].map(|label| graph.equals_number(key, label));
+        let passed = graph.not(first);
+        let passed = graph.and_not(passed, second);
+        graph.and(passed, third)
+    });
+    assert_eq!(logic(&module), [(Operator::Compare(Comparison::Equal), 1)]);
 }
