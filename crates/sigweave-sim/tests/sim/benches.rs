@@ -1,5 +1,6 @@
 //! What is not hardware: time, prints and the end of a simulation.
 
+use sigweave_ir::Bits;
 use sigweave_sim::{Event, Mode, Simulator};
 
 use crate::{check, module, on_rising, with_interpreter};
@@ -96,4 +97,24 @@ fn an_assertion_that_fails_is_reported_unless_only_hardware_runs() {
     };
     assert_eq!(violation.message, "assertion `never` does not hold");
     assert_eq!(events(Mode::Hardware), []);
+}
+
+#[test]
+fn a_concurrent_assertion_is_checked_on_its_edge_and_is_no_endless_loop() {
+    let body = "llhd.process {
+                  cf.br ^check
+                ^check:
+                  verif.clocked_assert %a, posedge %clk : i1
+                  cf.br ^check
+                }
+                hw.output";
+    let violations =
+        with_interpreter(&module("in %clk: i1, in %a: i1", body), Mode::Stimulated, |run| {
+            Ok([[1, 0], [0, 0], [1, 0], [0, 1], [1, 1], [1, 0]].map(|inputs| {
+                (0..2).for_each(|input| run.set(input, &Bits::from_u64(1, inputs[input])));
+                run.step().unwrap();
+                run.take_events().len()
+            }))
+        });
+    assert_eq!(violations.unwrap(), [0, 0, 1, 0, 0, 0]);
 }

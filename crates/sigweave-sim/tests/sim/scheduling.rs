@@ -164,7 +164,10 @@ fn an_oscillation_names_its_signal() {
 
 #[test]
 fn a_loop_with_no_end_stops_at_the_limit() {
-    let design = with_state("in %a: i4", "llhd.process {\ncf.br ^loop\n^loop:\ncf.br ^loop\n}");
+    let design = with_state(
+        "in %a: i4",
+        "llhd.process {\ncf.br ^loop\n^loop:\nllhd.drv %s, %a after %now : i4\ncf.br ^loop\n}",
+    );
     let error = run_table(&design, "a 0").unwrap_err();
     assert_eq!(error.message, "this process took 10000 branches without waiting");
 }

@@ -1,12 +1,15 @@
 //! The operations that are not logic: texts, prints, assertions and memory files.
 
 use sigweave_ir::{
-    Assertion, AssertionKind, Diagnostic, Foreign, Meaning, Op, OpKind, Severity, code,
+    Assertion, AssertionKind, BinaryOp, Diagnostic, Edge, Foreign, Meaning, Op, OpId, OpKind,
+    Severity, Value, code,
 };
 
 use super::Compiler;
 use super::view::Storage;
+use crate::compute::Emit;
 use crate::interpreter::code::{Instruction, Service, Text};
+use crate::words::Slot;
 
 impl Compiler<'_> {
     pub(super) fn service(&mut self, service: Service) {
@@ -49,8 +52,30 @@ impl Compiler<'_> {
         self.service(Service::Text { to, text });
     }
 
-    /// Checks a Boolean property here and now.
-    pub(super) fn assertion(&mut self, op: &Op, assertion: &Assertion) {
+    /// What the assertions among `ops` are checked on a change of: their clocks, or else themselves.
+    pub(super) fn sampling_points(&self, ops: impl Iterator<Item = OpId>) -> Vec<Value> {
+        let ops = ops.filter(|&op| self.live.contains(op)).map(|op| &self.body[op]);
+        let points = ops.flat_map(|op| match &op.kind {
+            OpKind::Foreign(foreign) if let Meaning::Assertion(assertion) = foreign.meaning => {
+                &op.operands[assertion.edge.map_or(0, |_| op.operands.len() - 1)..]
+            }
+            _ => &[],
+        });
+        points.copied().collect()
+    }
+
+    /// Whether `clock` has had its edge since this code last ran.
+    fn edge_since_last_run(&mut self, clock: Value, edge: Edge) -> Slot {
+        let level = self.operand(clock);
+        let past_edge = if edge == Edge::Rising { level } else { self.not(level) };
+        let (armed, before_edge) = (self.slot(1), self.not(past_edge));
+        let fired = self.binary(BinaryOp::And, armed, past_edge);
+        self.emit_copy(armed.span(), before_edge.span());
+        fired
+    }
+
+    /// Checks a Boolean property: on the edge of its clock, or else here and now.
+    fn assertion(&mut self, op: &Op, assertion: &Assertion) {
         let what = match assertion.kind {
             _ if !self.body.ty(op.operands[0]).is_hardware() => return,
             AssertionKind::Cover => return,
@@ -66,7 +91,11 @@ impl Compiler<'_> {
         violation.severity = Severity::Warning;
         let enable = assertion.has_enable.then(|| self.operand(op.operands[1]));
         let holds = self.operand(op.operands[0]);
-        let fails = self.not(holds);
+        let mut fails = self.not(holds);
+        if let Some((edge, &clock)) = assertion.edge.zip(op.operands.last()) {
+            let fired = self.edge_since_last_run(clock, edge);
+            fails = self.binary(BinaryOp::And, fails, fired);
+        }
         self.when(enable, |c| c.when(Some(fails), |c| c.service(Service::Violation(violation))));
     }
 

@@ -40,6 +40,8 @@ struct Draft {
     own_signals: FxHashSet<Value>,
     /// The comparisons to answer with "it has changed".
     change_tests: FxHashSet<OpId>,
+    /// For a monitor, the values on whose change it goes round its loop again.
+    monitored: Option<Vec<Value>>,
     /// Where the results of its process go.
     results: Vec<Slot>,
     reads: Vec<Span>,

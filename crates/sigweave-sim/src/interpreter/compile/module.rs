@@ -9,7 +9,7 @@ use sigweave_ir::{BlockId, Loc, Meaning, Op, OpId, OpKind, Value};
 use super::procedure::Exit;
 use super::view::{Binding, Storage, View};
 use super::{Compiler, defining};
-use crate::interpreter::code::{Child, Named, Role, Timing, storage_width, time_bits};
+use crate::interpreter::code::{Child, Instruction, Named, Role, Timing, storage_width, time_bits};
 use crate::interpreter::program::Mode;
 use crate::interpreter::selection::{Offset, carrier, root, selection};
 use crate::interpreter::sensitivity::{Aliases, Sensitivity, classify};
@@ -275,12 +275,14 @@ impl<'a> Compiler<'a> {
                 self.add_task(Role::Level, op.loc, fill).timed = true;
             }
             OpKind::Process => self.process(op, aliases),
-            OpKind::Foreign(foreign) if let Meaning::Assertion(assertion) = &foreign.meaning => {
-                let check = |c: &mut Self| c.assertion(op, assertion);
-                match assertion.edge.zip(op.operands.last()) {
-                    Some((edge, &clock)) => self.on_edge(clock, edge, op.loc, check),
-                    None => _ = self.add_task(Role::Level, op.loc, check),
-                }
+            OpKind::Foreign(foreign) if matches!(foreign.meaning, Meaning::Assertion(_)) => {
+                self.add_task(Role::Triggered, op.loc, |c| {
+                    let top = c.here();
+                    c.task.monitored = Some(c.sampling_points([id].into_iter()));
+                    c.foreign(op, foreign);
+                    c.pause_monitor();
+                    c.push(Instruction::Jump(top));
+                });
             }
             OpKind::Final => self.in_place(id, Role::Final),
             OpKind::Initial => self.in_place(id, Role::Start),
@@ -328,6 +330,12 @@ impl<'a> Compiler<'a> {
                     fill(c);
                 });
                 task.waits_first = waits_first;
+            }
+            Sensitivity::Monitor => {
+                self.add_task(Role::Triggered, op.loc, |c| {
+                    c.task.monitored = Some(c.sampling_points(c.body.walk(region)));
+                    fill(c);
+                });
             }
             Sensitivity::Written { observes, timed, controls } => {
                 let role = if observes { Role::Triggered } else { Role::Initial };

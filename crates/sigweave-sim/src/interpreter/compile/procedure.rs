@@ -82,6 +82,9 @@ impl Compiler<'_> {
             starts.insert(block, self.here());
             for &id in &body[block].ops {
                 if body[id].kind.is_terminator() {
+                    if body[id].successors.iter().any(|edge| starts.contains_key(&edge.block)) {
+                        self.pause_monitor();
+                    }
                     self.terminator(&body[id], exit, &mut jumps);
                 } else if self.live.contains(id) {
                     stacker::maybe_grow(1 << 16, 1 << 20, || self.statement(id));
@@ -256,6 +259,13 @@ impl Compiler<'_> {
                 self.assign(slots, &op.operands);
                 jumps.push((self.jump(None), None));
             }
+        }
+    }
+
+    pub(super) fn pause_monitor(&mut self) {
+        if let Some(monitored) = self.task.monitored.clone() {
+            let observed = self.observe(&monitored);
+            self.push(Instruction::Wait(Box::new(Wait { observed, delay: None })));
         }
     }
 

@@ -64,13 +64,7 @@ impl Compiler<'_> {
     }
 
     /// Adds a task that runs `action` on each edge.
-    pub(super) fn on_edge(
-        &mut self,
-        clock: Value,
-        edge: Edge,
-        loc: Loc,
-        action: impl FnOnce(&mut Self),
-    ) {
+    fn on_edge(&mut self, clock: Value, edge: Edge, loc: Loc, action: impl FnOnce(&mut Self)) {
         self.add_task(Role::Triggered, loc, |c| {
             let (observed, top) = (c.observe(&[clock]), c.here());
             c.push(Instruction::Wait(Box::new(Wait { observed, delay: None })));

@@ -8,7 +8,8 @@ mod origin;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::{
-    BinaryOp, BlockId, Body, Definition, Design, Op, OpId, OpKind, Predicate, RegionId, Value,
+    BinaryOp, BlockId, Body, Definition, Design, Meaning, Op, OpId, OpKind, Predicate, RegionId,
+    Value,
 };
 
 pub(super) use self::origin::Aliases;
@@ -19,6 +20,8 @@ pub(super) enum Sensitivity {
         /// Comparisons of a sample with the present value, which only ask for any change.
         change_tests: Vec<OpId>,
     },
+    /// It never waits and changes nothing, which is how a concurrent assertion is written.
+    Monitor,
     Written {
         observes: bool,
         timed: bool,
@@ -53,6 +56,19 @@ pub(super) fn classify(
     let waits = || own.iter().map(|&(_, op)| op).chain(called.iter().copied());
     let timed = waits().any(|op| matches!(op.kind, OpKind::Wait { has_delay: true, .. }));
     let observes = waits().any(|op| !observed(op).is_empty());
+    let only_watches = |op: &Op| match &op.kind {
+        OpKind::Foreign(foreign) => {
+            !matches!(foreign.meaning, Meaning::Print | Meaning::Terminate { .. })
+        }
+        OpKind::Drive | OpKind::Wait { .. } | OpKind::Halt | OpKind::Unreachable => false,
+        OpKind::Call(_) => {
+            called.is_empty() && op.operands.iter().all(|&v| body.ty(v).referent().is_none())
+        }
+        _ => true,
+    };
+    if body.walk(region).all(|op| only_watches(&body[op])) {
+        return Sensitivity::Monitor;
+    }
     let written = |controls| Sensitivity::Written { observes, timed, controls };
     let (&[(waiting, wait)], [], false) = (&own[..], &called[..], timed) else {
         return written(Vec::new());
