@@ -54,11 +54,9 @@ impl Error {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Error {
-        let scored = known.into_iter().map(|known| (strsim::jaro_winkler(name, known), known));
-        let nearest = scored.filter(|&(score, _)| score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0));
         Error::Unusable {
             message: format!("there is no {what} `{name}`"),
-            help: nearest.map(|(_, nearest)| format!("did you mean `{nearest}`?")),
+            help: nearest(name, known),
         }
     }
 
@@ -67,6 +65,14 @@ impl Error {
         let unusable = [code::SYNTAX, code::INVALID, code::LIMIT, code::MEMORY_FILE];
         matches!(self, Error::Refused(refused) if refused.list.iter().all(|d| !unusable.contains(&d.code)))
     }
+}
+
+/// Suggests the one of `known` that `name` may be a slip for.
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let scored = known.into_iter().map(|known| (strsim::jaro_winkler(name, known), known));
+    let (_, nearest) =
+        scored.filter(|&(score, _)| score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(format!("did you mean `{nearest}`?"))
 }
 
 impl fmt::Display for Error {

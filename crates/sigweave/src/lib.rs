@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod design;
 mod elaborate;
 mod error;
@@ -31,6 +32,7 @@ mod simulate;
 mod synth;
 mod verify;
 
+pub use check::{Baseline, Config, Finding, Findings, FindingsFormat, Level, Place, Related, Rule};
 pub use design::Design;
 pub use error::{Diagnostics, Error};
 pub use options::Options;

@@ -2,7 +2,7 @@
 
 use sigweave_drive::{Delays, combine_drives};
 use sigweave_ir::{Diagnostic, Unit};
-use sigweave_lower::largest_first;
+use sigweave_lower::{largest_first, lower_processes};
 
 use crate::{Design, Error, Options};
 
@@ -52,7 +52,10 @@ impl Pass {
             name: "lower-processes",
             summary: "Turn processes, calls and conditional drives into wires, registers, latches and memories",
             run: |design, options| {
-                design.lower_processes(&Options { keep_assertions: true, ..options.clone() })
+                design.lower_processes_with(
+                    &Options { keep_assertions: true, ..options.clone() },
+                    lower_processes,
+                )
             },
         },
         Pass {

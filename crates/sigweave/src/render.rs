@@ -35,9 +35,16 @@ impl Error {
 impl Diagnostics {
     /// The messages with source excerpts, and with ANSI colours if `colour` is set.
     pub fn render(&self, colour: bool) -> String {
+        self.render_each(self.list.iter(), colour)
+    }
+
+    pub(crate) fn render_each<'d>(
+        &self,
+        list: impl Iterator<Item = &'d Diagnostic>,
+        colour: bool,
+    ) -> String {
         let mut quoter = Quoter { diagnostics: self, files: FxHashMap::default() };
-        let messages: Vec<String> =
-            self.list.iter().map(|d| quoter.render(d, &renderer(colour))).collect();
+        let messages: Vec<String> = list.map(|d| quoter.render(d, &renderer(colour))).collect();
         messages.join("\n\n")
     }
 }

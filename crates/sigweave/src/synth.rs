@@ -93,7 +93,7 @@ impl Design {
     ) -> Result<(sigweave_netlist::Netlist, Vec<Diagnostic>), Error> {
         let reporter = self.reporter();
         sigweave_shape::clean_void(&mut self.ir).map_err(|errors| reporter.refuse(errors))?;
-        let mut errors = self.lower_processes(options);
+        let mut errors = self.lower_processes_with(options, lower_processes);
         errors.extend(sigweave_shape::lower_references(&mut self.ir));
         options.begin("building the netlist");
         let (netlist, more) = to_netlist(self.ir, tops, options.keep_assertions, finish);
@@ -101,13 +101,17 @@ impl Design {
         Ok((netlist, errors))
     }
 
-    pub(crate) fn lower_processes(&mut self, options: &Options) -> Vec<Diagnostic> {
+    pub(crate) fn lower_processes_with(
+        &mut self,
+        options: &Options,
+        lower: impl FnOnce(&mut sigweave_ir::Design, &sigweave_lower::Options) -> Vec<Diagnostic>,
+    ) -> Vec<Diagnostic> {
         options.begin("lowering processes");
         let mut errors = sigweave_shape::inline_waiting_calls(&mut self.ir, &options.limits)
             .err()
             .unwrap_or_default();
         let Options { limits, keep_assertions, .. } = *options;
-        errors.extend(lower_processes(
+        errors.extend(lower(
             &mut self.ir,
             &sigweave_lower::Options { limits, files: &self.search, keep_assertions },
         ));

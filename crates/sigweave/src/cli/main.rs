@@ -1,5 +1,6 @@
 //! The command line. Each command has a file, with its arguments and a `run`.
 
+mod check;
 mod input;
 mod opt;
 mod output;
@@ -41,6 +42,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Synth(synth::Arguments),
+    Check(check::Arguments),
     Sim(sim::Arguments),
     Verify(verify::Arguments),
     Opt(opt::Arguments),
@@ -83,6 +85,7 @@ fn run(Arguments { command, jobs }: Arguments) -> Result<Verdict, Error> {
         Command::Synth(arguments) => synth::run(&arguments),
         Command::Sim(arguments) => sim::run(&arguments),
         Command::Verify(arguments) => verify::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Stat(arguments) => stat::run(&arguments),
         Command::Show(arguments) => show::run(&arguments),

@@ -37,6 +37,12 @@ impl Output {
         Ok(Output(Some(path.to_owned())))
     }
 
+    /// Whether this is a terminal, and the user has not asked for plain text.
+    pub(crate) fn takes_colour(&self) -> bool {
+        self.0.is_none()
+            && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+    }
+
     /// The file's extension, in lower case.
     pub(crate) fn extension(&self) -> Option<String> {
         Some(self.0.as_ref()?.extension()?.to_string_lossy().to_lowercase())

@@ -1,0 +1,77 @@
+//! The table of rules.
+
+use std::fmt;
+
+use rayon::prelude::*;
+use sigweave_ir::{Diagnostic, Loc, Name, Severity};
+use sigweave_trace::Runs;
+
+use crate::{Subject, rules};
+
+/// One kind of finding.
+#[derive(Debug)]
+pub struct Rule {
+    pub name: &'static str,
+    /// The severity of its findings, unless the user sets another.
+    pub severity: Severity,
+    pub summary: &'static str,
+    /// Its entry in the manual, as Markdown.
+    pub explanation: &'static str,
+    pub(crate) find: fn(&Subject) -> Vec<Diagnostic>,
+}
+
+impl Rule {
+    pub const ALL: &[&Rule] = &[
+        &rules::multiple_drivers::RULE,
+        &rules::combinational_loop::RULE,
+        &rules::unsynthesizable::RULE,
+        &rules::undriven::RULE,
+        &rules::latch::RULE,
+        &rules::out_of_range::RULE,
+        &rules::incomplete_sensitivity::RULE,
+        &rules::clock_crossing::RULE,
+        &rules::mixed_reset::RULE,
+        &rules::missing_reset::RULE,
+        &rules::unused::RULE,
+    ];
+
+    pub fn named(name: &str) -> Option<&'static Rule> {
+        Rule::ALL.iter().copied().find(|rule| rule.name == name)
+    }
+
+    /// The findings of `rules`, each with its rule's name as its code and its rule's own severity.
+    pub fn run(rules: &[&Rule], subject: &Subject) -> Vec<Diagnostic> {
+        let findings = rules.par_iter().map(|rule| {
+            let found = (rule.find)(subject).into_iter();
+            found.map(|finding| Diagnostic { code: rule.name, severity: rule.severity, ..finding })
+        });
+        findings.flatten_iter().collect()
+    }
+}
+
+/// The rule's entry in the manual.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let severity = match self.severity {
+            Severity::Error => "an error",
+            Severity::Warning => "a warning",
+            Severity::Note => "a note",
+        };
+        writeln!(
+            f,
+            "## {}\n\n{}. By default {severity}.\n\n{}",
+            self.name, self.summary, self.explanation
+        )
+    }
+}
+
+/// A finding on bits of a signal. [`Rule::run`] fills in the code and the severity.
+pub(crate) fn finding(
+    module: Name,
+    signal: Name,
+    bits: &Runs,
+    loc: Loc,
+    message: String,
+) -> Diagnostic {
+    Diagnostic::error("", loc, message).in_module(module).on_signal(signal, bits.iter().cloned())
+}

@@ -1,0 +1,63 @@
+use sigweave_ir::{Diagnostic, Severity};
+use sigweave_lower::Observed;
+use sigweave_trace::describe;
+
+use crate::rule::finding;
+use crate::{Rule, Subject};
+
+pub(crate) const RULE: Rule = Rule {
+    name: "latch",
+    severity: Severity::Warning,
+    summary: "A signal that keeps its value for some inputs of combinational code",
+    explanation: "\
+Code with no clock leaves these bits unassigned for some inputs, so they become a latch. A SAT solver
+decides whether such inputs exist, so a `case` with no `default` that covers every value is no latch,
+and the finding gives values that leave the latch holding. `synth` builds a latch exactly where this
+rule finds one. LLHD does not tell `always_latch` from `always_comb`, so waive the latches that you mean.
+
+```systemverilog
+always_comb
+  case (command)
+    2'd0: operand = data;
+    2'd1: operand = ~data;
+  endcase
+```
+
+Assign the signal on every path, most simply with a default first:
+
+```systemverilog
+always_comb begin
+  operand = data;
+  if (command == 2'd1) operand = ~data;
+end
+```",
+    find,
+};
+
+const MOST_VALUES: usize = 8;
+/// A wider value says little, and fills the screen.
+const WIDEST_VALUE: u32 = 128;
+
+fn find(subject: &Subject) -> Vec<Diagnostic> {
+    let latches = subject.observed(|kind| matches!(kind, Observed::Latch { .. }));
+    let findings = latches.into_iter().map(|latch| {
+        let mut message = format!(
+            "a latch keeps the value of {}",
+            describe(&latch.signal, latch.ty, &latch.bits)
+        );
+        if let Observed::Latch { holds_when } = &latch.kind {
+            let short = holds_when
+                .iter()
+                .filter(|(_, value)| value.width() <= WIDEST_VALUE)
+                .take(MOST_VALUES);
+            let values: Vec<String> =
+                short.map(|(name, value)| format!("{name} = {value:?}")).collect();
+            if !values.is_empty() {
+                let more = if values.len() < holds_when.len() { ", ..." } else { "" };
+                message += &format!(", such as when {}{more}", values.join(", "));
+            }
+        }
+        finding(latch.module, latch.signal, &latch.bits, latch.loc, message)
+    });
+    findings.collect()
+}
