@@ -206,6 +206,14 @@ def draws_every_port(run: Run, recipe: str) -> None:
     require(not missing, f"the picture lacks {sorted(missing)}")
 
 
+def proves_only_what_is_true(run: Run, recipe: str) -> None:
+    run.shell(recipe)
+    tighter = run.read("design.mlir").replace("%bound = hw.constant 10", "%bound = hw.constant 9")
+    (run.folder / "design.mlir").write_text(tighter)
+    said = run.shell(f"set +e; exec 2>&1\n{recipe}true")
+    require(said.count("proof did fail") == 2, f"a false assertion did not fail twice:\n{said}")
+
+
 def verifies_and_reads_back(run: Run, recipe: str) -> None:
     run.shell(recipe)
     core = run.read("core.mlir")
@@ -241,6 +249,7 @@ TESTS: dict[str, tuple[Callable[[Run, str], None], list[Design]]] = {
     "CXXRTL": (cxxrtl_simulates, PORTABLE),
     "iCE40": (maps_to_block_ram, [UART, RAM]),
     "BTOR": (has_states_and_outputs, PORTABLE),
+    "Proving assertions": (proves_only_what_is_true, [Design(INPUTS / "assertions.mlir")]),
     "netlistsvg": (draws_every_port, [UART]),
     "CIRCT": (verifies_and_reads_back, [*PORTABLE, CLOCKS, LEVELS, NAMES, RAM]),
 }

@@ -40,8 +40,13 @@ fn label(text: &str) -> String {
 fn input_text(pin: &InputPin) -> String {
     let marks =
         [(pin.inverted, "~"), (pin.is_clock, "CLK")].map(|(has, mark)| if has { mark } else { "" });
-    let value = if pin.source.is_none() { format!(" = {}", pin.note) } else { String::new() };
-    format!("{}{}{value}", marks.concat(), pin.name)
+    let name = marks.concat() + &pin.name;
+    match (pin.source, name.is_empty()) {
+        // A cell with no text would have no height.
+        (Some(_), _) => name + " ",
+        (None, true) => pin.note.clone(),
+        (None, false) => format!("{name} = {}", pin.note),
+    }
 }
 
 fn table(symbol: &Symbol) -> String {
