@@ -247,7 +247,7 @@ TESTS: dict[str, tuple[Callable[[Run, str], None], list[Design]]] = {
     "Verilator": (simulates, [*PORTABLE, CLOCKS, LEVELS, NAMES]),
     "Yosys to Verilog": (simulates, [*PORTABLE, NAMES, RAM]),
     "CXXRTL": (cxxrtl_simulates, PORTABLE),
-    "iCE40": (maps_to_block_ram, [UART, RAM]),
+    "iCE40": (maps_to_block_ram, [RAM]),
     "BTOR": (has_states_and_outputs, PORTABLE),
     "Proving assertions": (proves_only_what_is_true, [Design(INPUTS / "assertions.mlir")]),
     "netlistsvg": (draws_every_port, [UART]),

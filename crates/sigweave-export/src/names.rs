@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::{Direction, Loc, Name};
 use sigweave_netlist::{Cell, InstanceId, Module, ModuleId, NamedNet, Net, Netlist};
@@ -52,8 +53,8 @@ impl Scope {
         name
     }
 
-    /// Takes names that are distinct. Those that are legal stay as they are, whatever the others become.
-    fn claim_distinct(&mut self, names: impl Iterator<Item = Name>) -> Vec<Identifier> {
+    /// Takes all of `names`. Those that are legal stay as they are, whatever the others become.
+    fn claim_all(&mut self, names: impl Iterator<Item = Name>) -> Vec<Identifier> {
         let names: Vec<Name> = names.collect();
         let mut legal: Vec<Identifier> = names.iter().map(|&name| legalise(name)).collect();
         let mut order: Vec<usize> = (0..names.len()).collect();
@@ -69,17 +70,29 @@ impl Scope {
 pub(crate) struct Interface {
     pub(crate) name: Identifier,
     pub(crate) ports: Vec<Identifier>,
+    /// The first module of this name. Black boxes share a name where they are one outside module,
+    /// with other parameters or other ports.
+    pub(crate) first: ModuleId,
 }
 
 pub(crate) type Interfaces = PrimaryMap<ModuleId, Interface>;
 
 pub(crate) fn interfaces(netlist: &Netlist) -> Interfaces {
-    let names = Scope::default().claim_distinct(netlist.modules.values().map(|module| module.name));
-    let interface = |(name, module): (Identifier, &Module)| {
-        let ports = Scope::default().claim_distinct(module.ports.iter().map(|port| port.name));
-        Interface { name, ports }
+    let mut black_boxes: IndexMap<Name, ModuleId> = IndexMap::new();
+    for (id, module) in netlist.modules.iter().filter(|(_, module)| module.black_box) {
+        black_boxes.entry(module.name).or_insert(id);
+    }
+    // A black box's name is fixed outside the design, so it has the first claim.
+    let defined = netlist.modules.keys().filter(|&id| !netlist.modules[id].black_box);
+    let owners: Vec<ModuleId> = black_boxes.values().copied().chain(defined).collect();
+    let names = Scope::default().claim_all(owners.iter().map(|&id| netlist.modules[id].name));
+    let names: FxHashMap<ModuleId, Identifier> = owners.into_iter().zip(names).collect();
+    let interface = |(id, module): (ModuleId, &Module)| {
+        let first = if module.black_box { black_boxes[&module.name] } else { id };
+        let ports = Scope::default().claim_all(module.ports.iter().map(|port| port.name));
+        Interface { name: names[&first].clone(), ports, first }
     };
-    names.into_iter().zip(netlist.modules.values()).map(interface).collect()
+    netlist.modules.iter().map(interface).collect()
 }
 
 /// A name on a net or on a memory.

@@ -16,7 +16,7 @@ use sigweave_ir::{
 use sigweave_netlist::{self as netlist, Cell, Check, Graph, InstanceId, ModuleId, Net, Netlist};
 
 use crate::form::{Level, keyword};
-use crate::names::{Interfaces, interfaces};
+use crate::names::{Interface, Interfaces, interfaces};
 use crate::plan::Plan;
 
 /// The netlist as a design with no signals and no processes. The modules must be optimised.
@@ -28,7 +28,8 @@ pub fn to_core(netlist: &Netlist) -> io::Result<Design> {
     }
     let convert = |id: ModuleId| {
         let (module, interface) = (&netlist.modules[id], &interfaces[id]);
-        let mut unit = Unit::new(Name::from(&interface.name), UnitKind::Module, module.loc);
+        let mut unit = Unit::new(symbol(&interfaces, id), UnitKind::Module, module.loc);
+        unit.external_name = (interface.first != id).then(|| Name::from(&interface.name));
         let port = |(port, name): (&netlist::Port, &str)| Port {
             name: name.into(),
             direction: port.direction,
@@ -59,6 +60,12 @@ pub fn to_core(netlist: &Netlist) -> io::Result<Design> {
     let units: Vec<(Name, Unit)> =
         modules.into_par_iter().map(convert).collect::<io::Result<_>>()?;
     Ok(Design { units: units.into_iter().collect(), sources: Arc::clone(&netlist.sources) })
+}
+
+/// Black boxes of one name need a symbol each. No legal name has a space, so these are free.
+fn symbol(interfaces: &Interfaces, id: ModuleId) -> Name {
+    let Interface { name, first, .. } = &interfaces[id];
+    if *first == id { Name::from(name) } else { Name::from(&format!("{name} {}", id.as_u32())) }
 }
 
 /// Every net but a memory's contents becomes an integer. Only ports have the source's types.
@@ -158,7 +165,7 @@ impl Writer<'_> {
             .zip(child.inputs())
             .map(|(&net, port)| self.typed(net, port.ty))
             .collect();
-        let module = Name::from(&self.interfaces[instance.module].name);
+        let module = symbol(self.interfaces, instance.module);
         let kind = OpKind::Instance(Box::new(Instance {
             module,
             parameters: instance.parameters.clone(),

@@ -23,11 +23,15 @@ use crate::plan::Plan;
 pub fn write_json(netlist: &Netlist, out: &mut impl Write) -> io::Result<()> {
     let interfaces = interfaces(netlist);
     let tops: FxHashSet<ModuleId> = netlist.tops.iter().copied().collect();
-    // Yosys refuses parameters for a module that JSON defines, so the user's own stub has to do it.
+    // Yosys refuses parameters for a module that JSON defines, and one definition cannot fit black
+    // boxes that differ. The user's own stub has to define those.
     let instances = netlist.modules.values().flat_map(|module| module.instances.values());
+    let tuned = instances.filter(|cell| !cell.parameters.is_empty()).map(|cell| cell.module);
+    let repeated = netlist.modules.keys().filter(|&id| interfaces[id].first != id);
     let undefined: FxHashSet<ModuleId> =
-        instances.filter(|cell| !cell.parameters.is_empty()).map(|cell| cell.module).collect();
-    let modules = netlist.modules.keys().filter(|id| !undefined.contains(id)).collect();
+        tuned.chain(repeated).map(|id| interfaces[id].first).collect();
+    let modules =
+        netlist.modules.keys().filter(|&id| !undefined.contains(&interfaces[id].first)).collect();
     write!(out, r#"{{"creator":"sigweave {}","modules":{{"#, env!("CARGO_PKG_VERSION"))?;
     write_modules(netlist, modules, b",", out, |id| {
         let plan = Plan::new(&netlist.modules[id], &interfaces[id])?;

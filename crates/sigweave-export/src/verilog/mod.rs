@@ -33,7 +33,7 @@ use put;
 pub fn write_verilog(netlist: &Netlist, out: &mut impl Write) -> io::Result<()> {
     let (interfaces, derived) = (interfaces(netlist), Derived::new(netlist));
     let (stubs, modules): (Vec<_>, Vec<_>) =
-        netlist.modules.keys().partition(|&id| netlist.modules[id].black_box);
+        netlist.modules.keys().partition(|id| netlist.modules[*id].black_box);
     writeln!(out, "// Written by sigweave {}.\n{MACROS}", env!("CARGO_PKG_VERSION"))?;
     write_modules(netlist, modules, b"\n", out, |id| {
         let plan = Plan::new(&netlist.modules[id], &interfaces[id])?;
@@ -66,10 +66,10 @@ fn write_stubs(
 ) -> io::Result<()> {
     let mut parameters: SecondaryMap<ModuleId, IndexSet<Name>> = SecondaryMap::new();
     for instance in netlist.modules.values().flat_map(|module| module.instances.values()) {
-        parameters[instance.module]
+        parameters[interfaces[instance.module].first]
             .extend(instance.parameters.iter().map(|parameter| parameter.name));
     }
-    for &id in stubs {
+    for &id in stubs.iter().filter(|&&id| interfaces[id].first == id) {
         let header = header(netlist, id, &interfaces[id], |_| None);
         write!(out, "\n`ifdef SIGWEAVE_STUBS\n(* blackbox *)\n{header}")?;
         for &name in &parameters[id] {

@@ -158,3 +158,19 @@ fn a_black_box_is_defined_unless_it_gets_parameters() {
     assert!(verilog.contains(r#"tuned #(.A(3'd6), .B("10"), .C(1.5)) child_1 ("#), "{verilog}");
     assert!(verilog.contains("`ifdef SIGWEAVE_STUBS\n(* blackbox *)\nmodule tuned"), "{verilog}");
 }
+
+#[test]
+fn black_boxes_of_one_name_keep_it_and_a_defined_module_gives_way() {
+    let mut all =
+        [false, true, true].map(|black_box| Module { black_box, ..module("cell") }).to_vec();
+    let mut top = module("top");
+    (0..3).for_each(|id| _ = top.instance(ModuleId::from_u32(id), &[]));
+    all.push(top);
+    let netlist = netlist(all);
+    let modules = modules(&netlist);
+    assert_eq!(types(&modules["top"]), ["cell_1", "cell", "cell"]);
+    assert_eq!(modules.as_object().unwrap().keys().collect::<Vec<_>>(), ["cell_1", "top"]);
+    let core = sigweave_export::to_core(&netlist).unwrap();
+    let outside = core.modules().map(|unit| unit.external_name.unwrap_or(unit.name).as_str());
+    assert_eq!(outside.collect::<Vec<_>>(), ["cell_1", "cell", "cell", "top"]);
+}
