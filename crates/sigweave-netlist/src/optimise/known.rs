@@ -167,7 +167,12 @@ fn route_plain_bits(graph: &mut Graph, net: Net) -> Option<Net> {
     let is_data = |position: &usize| Flow::of(operator, *position) == Flow::Aligned;
     let operands = graph.operands(net);
     let data = (0..operands.len()).filter(is_data).map(|position| operands[position]);
-    let may_be_plain = |net| graph.operator(net) == Operator::Concat;
+    // A gate is only worth a look for constants: its operands seldom have parts in common.
+    let is_gate = !matches!(operator, Operator::Mux | Operator::OneHot);
+    let may_be_plain = |net| match graph.view(net) {
+        (Operator::Concat, parts) => !is_gate || parts.iter().any(|&part| graph.is_constant(part)),
+        _ => false,
+    };
     if !data.clone().any(may_be_plain) && !data.clone().all(|net| graph.is_constant(net)) {
         return None;
     }

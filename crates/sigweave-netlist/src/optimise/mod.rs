@@ -3,6 +3,9 @@
 //! Every pass works in the module's own graph. It adds nodes that have the same values as the ones
 //! that they replace, so what is unchanged costs no hashing, and a name is right whichever of the
 //! two it holds. Only the last sweep removes anything.
+//!
+//! [`wires`] and [`reads`] make the module writable. Then [`state`] and [`narrow`] take turns until
+//! neither finds anything, with [`cases`] and [`arrays`] once in the first round.
 
 mod arrays;
 mod cases;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
+use sigweave_ir::BinaryOp::{ShrS, ShrU};
 use sigweave_ir::Bits;
-use sigweave_logic::{Graph, Net};
+use sigweave_logic::{Graph, Net, Operator};
 
 use super::arrays::constant_word;
 use super::demand::Demand;
@@ -49,7 +50,7 @@ fn narrow_logic(
 ) -> Option<Net> {
     let (operator, width) = (graph.operator(net), graph.width(net));
     match Flow::of_data(operator) {
-        Flow::Whole => return None,
+        Flow::Whole => return narrow_right_shift(graph, replacements, net, &runs),
         Flow::Upwards => runs = std::iter::once(0..runs.last()?.end).collect(),
         Flow::Aligned | Flow::Lanes => {}
     }
@@ -67,6 +68,29 @@ fn narrow_logic(
     let narrow = graph.apply(operator, total(&runs), &operands);
     let narrow = simplify(graph, narrow);
     Some(scatter(graph, narrow, &runs, net))
+}
+
+/// A right shift only needs the bits that can be shifted to the `runs`.
+fn narrow_right_shift(
+    graph: &mut Graph,
+    replacements: &mut Replacements,
+    net: Net,
+    runs: &Runs,
+) -> Option<Net> {
+    let (Operator::Binary(op @ (ShrU | ShrS)), &[value, amount]) = graph.view(net) else {
+        return None;
+    };
+    let [value, amount] = [value, amount].map(|operand| replacements.get(graph, operand));
+    let farthest =
+        1u32.checked_shl(graph.significant_width(amount)).map_or(u32::MAX, |count| count - 1);
+    let (low, end) = (runs.first()?.start, runs.last()?.end.saturating_add(farthest));
+    let width = end.min(graph.width(net)) - low;
+    (width < graph.width(net)).then(|| {
+        let window = graph.slice(value, low, width);
+        let shifted = graph.binary(op, window, amount);
+        let needed = graph.slice(shifted, 0, runs[runs.len() - 1].end - low);
+        graph.overlay(net, low, needed)
+    })
 }
 
 /// A new cell with only the `runs` of the one that drives `net`, if that is a kind that can be cut.

@@ -47,7 +47,8 @@ impl Replacements {
 
     /// `net` over what stands for its operands.
     pub(super) fn rebuild(&mut self, graph: &mut Graph, net: Net) -> Net {
-        if !self.changed {
+        let stays = |&operand: &Net| self.nets.get(operand.index()) == Some(&Some(operand));
+        if !self.changed || graph.operands(net).iter().all(stays) {
             return net;
         }
         let operands = self.operands(graph, net);

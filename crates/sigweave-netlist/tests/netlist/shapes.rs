@@ -1,6 +1,6 @@
 //! What an optimised module looks like.
 
-use sigweave_ir::BinaryOp::{Add, And, Sub};
+use sigweave_ir::BinaryOp::{Add, And, ShrU, Sub};
 use sigweave_ir::{Bits, Diagnostic, Edge, Loc, Predicate, WritePins, code};
 use sigweave_netlist::{
     Cell, Comparison, Latch, Memory, Module, Net, Operator, Register, ResetOrder,
@@ -301,4 +301,16 @@ fn an_arm_of_a_case_does_not_test_the_arms_before_it() {
         graph.and(passed, third)
     });
     assert_eq!(logic(&module), [(Operator::Compare(Comparison::Equal), 1)]);
+}
+
+#[test]
+fn a_bit_chosen_among_the_others_of_its_vector_is_no_loop() {
+    let module = optimised([4, 2], |module, [low, which]| {
+        let (leaf, vector) = placeholder(module, 5);
+        let shifted = module.graph.binary(ShrU, vector, which);
+        let chosen = module.graph.bit(shifted, 0);
+        module.cells[leaf].1 = Cell::Wire(module.graph.concat([low, chosen]));
+        vector
+    });
+    assert_eq!((wires(&module), logic(&module)), (0, vec![(Operator::Binary(ShrU), 4)]));
 }
