@@ -120,6 +120,8 @@ impl<'a> Form<'a> {
         Some(match graph.view(net) {
             (Operator::Parity, &[a]) => Form::Unary(Unary::Even, a),
             (Operator::Binary(BinaryOp::Xor), &[a, b]) => Form::Binary(Binary::Xnor, a, b),
+            // An inverted `All` is half the gates of a comparison with all ones.
+            (Operator::Compare(Comparison::Equal), &[_, b]) if graph.is_ones(b) => return None,
             (Operator::Compare(comparison), &[a, b]) => compare(graph, comparison, a, b, false),
             _ => return None,
         })
