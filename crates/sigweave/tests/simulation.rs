@@ -1,0 +1,171 @@
+//! The `sim` and `verify` commands, as a user runs them.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const COUNTER: &str = "
+hw.module @counter(in %tick: i1, in %run: i1, in %step: i8, out count: i8) {
+  %true = hw.constant true
+  %zero = hw.constant 0 : i8
+  %clock = seq.to_clock %tick
+  %reset = comb.xor %run, %true : i1
+  %next = comb.add %count, %step : i8
+  %count = seq.firreg %next clock %clock reset async %reset, %zero : i8
+  hw.output %count : i8
+}";
+
+const RING: &str = "
+hw.module @ring(in %enable: i1, out y: i1) {
+  %now = llhd.constant_time <0ns, 0d, 1e>
+  %false = hw.constant false
+  %wire = llhd.sig %false : i1
+  %y = llhd.prb %wire : i1
+  %next = comb.xor %y, %enable : i1
+  llhd.drv %wire, %next after %now : i1
+  hw.output %y : i1
+}";
+
+/// Prints every 5 ns, and runs `then` after each print.
+fn bench(then: &str) -> String {
+    format!(
+        r#"hw.module @bench() {{
+             %delay = llhd.constant_time <5ns, 0d, 0e>
+             %text = sim.fmt.literal "tick\0A"
+             llhd.process {{
+               cf.br ^wait
+             ^wait:
+               llhd.wait delay %delay, ^print
+             ^print:
+               sim.proc.print %text
+               {then}
+               cf.br ^wait
+             }}
+             hw.output
+           }}"#
+    )
+}
+
+struct Folder(TempDir);
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn with(design: &str, table: &str) -> Folder {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("design.mlir"), design).unwrap();
+        fs::write(folder.path().join("in.csv"), table).unwrap();
+        Folder(folder)
+    }
+
+    /// Runs a command on the design.
+    fn run(&self, arguments: &str) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sigweave"));
+        let done = command.args(arguments.split(' ')).arg("design.mlir").current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: done.status.code().unwrap(), out: text(done.stdout), err: text(done.stderr) }
+    }
+
+    fn read(&self, name: &str) -> Option<String> {
+        fs::read_to_string(self.0.path().join(name)).ok()
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn ends(self, status: i32, message: &str) -> Run {
+        assert!(self.status == status && self.err.contains(message), "status {}: {}", self.status, self.err);
+        self
+    }
+}
+
+#[test]
+fn both_simulators_write_the_table_with_all_ports() {
+    let folder = Folder::with(COUNTER, "step,tick,run\n7,0,1\n7,1,1\n7,0,1\n7,1,1\n7,1,0\n");
+    for command in ["sim --vectors in.csv", "sim --netlist --vectors in.csv"] {
+        let table = "tick,run,step,count\n0,1,7,0\n1,1,7,7\n0,1,7,7\n1,1,7,0xe\n1,0,7,0\n";
+        assert_eq!(folder.run(command).ends(0, "5 steps").out, table);
+    }
+}
+
+#[test]
+fn a_mismatch_names_the_row_the_port_and_both_values() {
+    let folder = Folder::with(COUNTER, "tick,run,step,count\n0,1,7,\n1,1,7,8\n");
+    folder.run("sim --vectors in.csv -o out.csv").ends(1, "`in.csv`, row 3: `count` is 7, and the table expects 8");
+    assert_eq!(folder.read("out.csv").unwrap().lines().count(), 3);
+}
+
+#[test]
+fn a_table_that_cannot_be_used_leaves_no_output() {
+    let folder = Folder::with(COUNTER, "tick,run,step\n0,1,256\n");
+    folder.run("sim --vectors in.csv -o out.csv --vcd out.vcd").ends(2, "row 2: 256 does not fit `step`");
+    assert_eq!((folder.read("out.csv"), folder.read("out.vcd")), (None, None));
+    folder.run("sim --vectors in.csv -o in.csv").ends(2, "would be overwritten");
+    folder.run("sim --vectors none.csv").ends(2, "cannot read `none.csv`");
+    folder.run("sim").ends(2, "`counter` needs a stimulus");
+}
+
+#[test]
+fn random_stimulus_finds_the_clock_and_the_reset_without_their_names() {
+    let folder = Folder::with(COUNTER, "");
+    let table = folder.run("sim --random 100 --seed 3").ends(0, "steps").out;
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split(',').collect()).collect();
+    let rises: Vec<_> = rows.windows(2).filter(|pair| (pair[0][0], pair[1][0]) == ("0", "1")).collect();
+    assert_eq!(rises.len(), 100);
+    assert!(rises.iter().all(|pair| pair[0][1..3] == pair[1][1..3]));
+    assert!((2..15).contains(&rises.iter().filter(|pair| pair[0][1] == "0").count()));
+    assert_eq!(folder.run("sim --netlist --random 100 --seed 3").out, table);
+    assert_ne!(folder.run("sim --random 100 --seed 4").out, table);
+}
+
+#[test]
+fn a_waveform_has_the_named_signals_of_either_simulator() {
+    let folder = Folder::with(RING, "enable\n0\n");
+    for command in ["sim", "sim --netlist"] {
+        folder.run(&format!("{command} --vectors in.csv --vcd out.vcd")).ends(0, "1 step");
+        assert!(folder.read("out.vcd").unwrap().contains(" wire $end"));
+    }
+}
+
+#[test]
+fn an_oscillation_is_an_error_in_sim_and_is_not_compared_in_verify() {
+    let folder = Folder::with(RING, "enable\n0\n1\n");
+    for command in ["sim --vectors in.csv", "sim --netlist --vectors in.csv"] {
+        assert_eq!(folder.run(command).ends(1, "in step 2, `wire` oscillates").out, "enable,y\n0,0\n");
+    }
+    assert!(folder.run("verify").ends(0, "`ring` is not compared").out.contains("1 not compared"));
+}
+
+#[test]
+fn a_test_bench_runs_until_it_ends_or_to_the_limit() {
+    let run = |then, command| Folder::with(&bench(then), "").run(command);
+    assert_eq!(run("sim.terminate success, quiet", "sim").ends(0, "2 steps").out, "tick\n");
+    run("sim.terminate failure, quiet", "sim").ends(1, "ended the simulation with a failure");
+    assert_eq!(run("", "sim --time-limit 3").ends(2, "has not ended after 3 points").out, "tick\n".repeat(3));
+}
+
+#[test]
+fn verify_tells_how_much_it_saw_change() {
+    let folder = Folder::with(COUNTER, "");
+    assert!(folder.run("verify").ends(0, "").out.contains("saw 8 of 8 register bits"));
+    assert!(folder.run("verify --cycles 1").ends(0, "").out.contains("saw 0 of 8 register bits"));
+    assert_eq!(folder.read("sigweave-difference.csv"), None);
+}
+
+#[test]
+fn a_black_box_gets_the_same_outputs_on_both_sides() {
+    let top = "hw.module @top(in %a: i1, out y: i8) {
+                 %step = hw.constant 1 : i8
+                 %clock = seq.to_clock %a
+                 %count = hw.instance \"u\" @counter(tick: %a: i1, run: %a: i1, step: %step: i8) -> (count: i8)
+                 %y = seq.compreg %count, %clock : i8
+                 hw.output %y : i8
+               }";
+    let verified = Folder::with(&format!("{COUNTER}\n{top}"), "").run("verify --blackbox counter").ends(0, "");
+    assert!(verified.out.starts_with("1 of 1 module agrees") && verified.out.contains("saw 8 of 8 register bits"));
+}
