@@ -17,3 +17,36 @@ proptest! {
         prop_assert!(messages.list().is_empty(), "{}", messages.render(false));
     }
 }
+
+/// Checks a design of a kind that a random one has shown a fault in.
+#[track_caller]
+fn verify(text: &str) {
+    let design = Design::parse("design.mlir", text).unwrap();
+    let verification = design.verify(&Options::default(), Effort::default());
+    let messages = verification.unwrap_or_else(|error| panic!("{error}")).messages();
+    assert!(messages.list().is_empty(), "{}", messages.render(false));
+}
+
+#[test]
+fn start_up_code_reads_the_bits_of_a_signal_that_are_no_wires() {
+    verify(
+        "hw.module @top(in %a: i4, out y: i8) {
+           %now = llhd.constant_time <0ns, 0d, 1e>
+           %start = hw.constant 5 : i8
+           %at_0 = hw.constant 0 : i3
+           %at_4 = hw.constant 4 : i3
+           %s = llhd.sig %start : i8
+           %low = llhd.sig.extract %s from %at_0 : <i8> -> <i4>
+           %high = llhd.sig.extract %s from %at_4 : <i8> -> <i4>
+           llhd.drv %high, %a after %now : i4
+           llhd.process {
+             %old = llhd.prb %low : i4
+             %new = comb.add %old, %old : i4
+             llhd.drv %low, %new after %now : i4
+             llhd.halt
+           }
+           %y = llhd.prb %s : i8
+           hw.output %y : i8
+         }",
+    );
+}

@@ -66,7 +66,12 @@ impl Folder {
     /// Runs a command on the design.
     fn run(&self, arguments: &str) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sigweave"));
-        let done = command.args(arguments.split(' ')).arg("design.mlir").current_dir(&self.0).output().unwrap();
+        let done = command
+            .args(arguments.split(' '))
+            .arg("design.mlir")
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run { status: done.status.code().unwrap(), out: text(done.stdout), err: text(done.stderr) }
     }
@@ -79,7 +84,12 @@ impl Folder {
 impl Run {
     #[track_caller]
     fn ends(self, status: i32, message: &str) -> Run {
-        assert!(self.status == status && self.err.contains(message), "status {}: {}", self.status, self.err);
+        assert!(
+            self.status == status && self.err.contains(message),
+            "status {}: {}",
+            self.status,
+            self.err
+        );
         self
     }
 }
@@ -96,14 +106,18 @@ fn both_simulators_write_the_table_with_all_ports() {
 #[test]
 fn a_mismatch_names_the_row_the_port_and_both_values() {
     let folder = Folder::with(COUNTER, "tick,run,step,count\n0,1,7,\n1,1,7,8\n");
-    folder.run("sim --vectors in.csv -o out.csv").ends(1, "`in.csv`, row 3: `count` is 7, and the table expects 8");
+    folder
+        .run("sim --vectors in.csv -o out.csv")
+        .ends(1, "`in.csv`, row 3: `count` is 7, and the table expects 8");
     assert_eq!(folder.read("out.csv").unwrap().lines().count(), 3);
 }
 
 #[test]
 fn a_table_that_cannot_be_used_leaves_no_output() {
     let folder = Folder::with(COUNTER, "tick,run,step\n0,1,256\n");
-    folder.run("sim --vectors in.csv -o out.csv --vcd out.vcd").ends(2, "row 2: 256 does not fit `step`");
+    folder
+        .run("sim --vectors in.csv -o out.csv --vcd out.vcd")
+        .ends(2, "row 2: 256 does not fit `step`");
     assert_eq!((folder.read("out.csv"), folder.read("out.vcd")), (None, None));
     folder.run("sim --vectors in.csv -o in.csv").ends(2, "would be overwritten");
     folder.run("sim --vectors none.csv").ends(2, "cannot read `none.csv`");
@@ -115,7 +129,8 @@ fn random_stimulus_finds_the_clock_and_the_reset_without_their_names() {
     let folder = Folder::with(COUNTER, "");
     let table = folder.run("sim --random 100 --seed 3").ends(0, "steps").out;
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split(',').collect()).collect();
-    let rises: Vec<_> = rows.windows(2).filter(|pair| (pair[0][0], pair[1][0]) == ("0", "1")).collect();
+    let rises: Vec<_> =
+        rows.windows(2).filter(|pair| (pair[0][0], pair[1][0]) == ("0", "1")).collect();
     assert_eq!(rises.len(), 100);
     assert!(rises.iter().all(|pair| pair[0][1..3] == pair[1][1..3]));
     assert!((2..15).contains(&rises.iter().filter(|pair| pair[0][1] == "0").count()));
@@ -136,7 +151,10 @@ fn a_waveform_has_the_named_signals_of_either_simulator() {
 fn an_oscillation_is_an_error_in_sim_and_is_not_compared_in_verify() {
     let folder = Folder::with(RING, "enable\n0\n1\n");
     for command in ["sim --vectors in.csv", "sim --netlist --vectors in.csv"] {
-        assert_eq!(folder.run(command).ends(1, "in step 2, `wire` oscillates").out, "enable,y\n0,0\n");
+        assert_eq!(
+            folder.run(command).ends(1, "in step 2, `wire` oscillates").out,
+            "enable,y\n0,0\n"
+        );
     }
     assert!(folder.run("verify").ends(0, "`ring` is not compared").out.contains("1 not compared"));
 }
@@ -146,7 +164,10 @@ fn a_test_bench_runs_until_it_ends_or_to_the_limit() {
     let run = |then, command| Folder::with(&bench(then), "").run(command);
     assert_eq!(run("sim.terminate success, quiet", "sim").ends(0, "2 steps").out, "tick\n");
     run("sim.terminate failure, quiet", "sim").ends(1, "ended the simulation with a failure");
-    assert_eq!(run("", "sim --time-limit 3").ends(2, "has not ended after 3 points").out, "tick\n".repeat(3));
+    assert_eq!(
+        run("", "sim --time-limit 3").ends(2, "has not ended after 3 points").out,
+        "tick\n".repeat(3)
+    );
 }
 
 #[test]
@@ -166,6 +187,10 @@ fn a_black_box_gets_the_same_outputs_on_both_sides() {
                  %y = seq.compreg %count, %clock : i8
                  hw.output %y : i8
                }";
-    let verified = Folder::with(&format!("{COUNTER}\n{top}"), "").run("verify --blackbox counter").ends(0, "");
-    assert!(verified.out.starts_with("1 of 1 module agrees") && verified.out.contains("saw 8 of 8 register bits"));
+    let verified =
+        Folder::with(&format!("{COUNTER}\n{top}"), "").run("verify --blackbox counter").ends(0, "");
+    assert!(
+        verified.out.starts_with("1 of 1 module agrees")
+            && verified.out.contains("saw 8 of 8 register bits")
+    );
 }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 use sigweave_ir::{Definition, Loc, Op, OpKind, Value};
 use sigweave_logic::{Net, Substitution};
-use sigweave_trace::Projection;
+use sigweave_trace::{Projection, Runs};
 use smallvec::SmallVec;
 
 use super::storage::Timing;
@@ -123,9 +123,7 @@ impl<'a> Evaluator<'a> {
         let op = body.defining_op(signal);
         let ty = body.ty(signal).referent().unwrap_or(body.ty(signal));
         let (name, loc) = op.map_or((None, Loc::NONE), |op| (op.name, op.loc));
-        let variable = self.variable_of(Root::Signal(signal), ty, name, loc);
-        self.variables[variable].is_wire |= self.usages.signal(signal).plain_drives > 0;
-        variable
+        self.variable_of(Root::Signal(signal), ty, name, loc)
     }
 
     /// The value of `variable` before start-up code runs.
@@ -171,10 +169,9 @@ impl<'a> Evaluator<'a> {
         let cone = self.graph.cone([net], |_| true);
         let mut starts = Vec::new();
         for &leaf in &cone {
-            if let Some(&Source::Variable(variable)) = self.source(leaf)
-                && self.shows_start_value(variable)
-            {
-                starts.push((leaf, self.start_value(variable)));
+            if let Some(&Source::Variable(variable)) = self.source(leaf) {
+                let shown = self.shown_at_start(variable, Self::start_value);
+                starts.extend(shown.map(|shown| (leaf, shown)));
             }
         }
         let mut substitution = Substitution::from_iter(starts);
@@ -182,9 +179,36 @@ impl<'a> Evaluator<'a> {
         substitution.of(net)
     }
 
-    pub(super) fn shows_start_value(&self, variable: Variable) -> bool {
+    /// What start-up code reads in `variable`: `start`, except in the bits that are wires. Gives
+    /// `None` if no bit of it shows a start value.
+    pub(super) fn shown_at_start(
+        &mut self,
+        variable: Variable,
+        start: fn(&mut Self, Variable) -> Net,
+    ) -> Option<Net> {
         let data = &self.variables[variable];
-        !data.is_wire && !matches!(data.root, Root::Foreign(_) | Root::Global(_))
+        let plain = match data.root {
+            Root::Foreign(_) | Root::Global(_) => return None,
+            Root::Signal(signal) => self.usages.plain_bits(signal),
+            _ => &[],
+        };
+        let (wires, width): (Runs, u32) =
+            (plain.iter().chain(&data.level_bits).cloned().collect(), data.width());
+        if wires.first() == Some(&(0..width)) {
+            return None;
+        }
+        let (start, mut parts, mut next) = (start(self, variable), Vec::new(), 0);
+        if wires.is_empty() {
+            return Some(start);
+        }
+        let current = self.current(variable);
+        for wire in wires.iter() {
+            parts.push(self.graph.slice(start, next, wire.start - next));
+            parts.push(self.graph.slice(current, wire.start, wire.len() as u32));
+            next = wire.end;
+        }
+        parts.push(self.graph.slice(start, next, width - next));
+        Some(self.graph.concat(parts))
     }
 }
 

@@ -150,10 +150,11 @@ impl Evaluator<'_> {
 
     fn before_run(&mut self, variable: Variable) -> Net {
         match self.mode {
-            Mode::StartUp if self.shows_start_value(variable) => self.declared_start(variable),
             Mode::StartUp => {
-                let current = self.current(variable);
-                self.at_start(current)
+                self.shown_at_start(variable, Self::declared_start).unwrap_or_else(|| {
+                    let current = self.current(variable);
+                    self.at_start(current)
+                })
             }
             Mode::Level | Mode::Clocked => self.current(variable),
         }

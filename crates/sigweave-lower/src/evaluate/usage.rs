@@ -1,5 +1,7 @@
 //! How a module's text uses each of its signals.
 
+use std::ops::Range;
+
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Body, Definition, Op, OpId, OpKind, Value};
@@ -33,6 +35,8 @@ impl Usage {
 #[derive(Default)]
 pub(crate) struct Usages {
     signals: FxHashMap<Value, Usage>,
+    /// The bits of each signal that its plain drives cover.
+    plain_bits: FxHashMap<Value, Vec<Range<u32>>>,
     outer: EntitySet<Value>,
     /// Values that are used for more than waiting on them, or than handing them to a sunk drive.
     used: SecondaryMap<Value, bool>,
@@ -62,6 +66,10 @@ impl Usages {
 
     pub(crate) fn signal(&self, signal: Value) -> Usage {
         self.signals.get(&signal).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn plain_bits(&self, signal: Value) -> &[Range<u32>] {
+        self.plain_bits.get(&signal).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the module itself defines `value`, and not a region in it.
@@ -139,6 +147,8 @@ impl Survey<'_> {
             self.usages.sunk.entry(process).or_default().push(id);
             self.usage(op.operands[0]).other_writer = true;
         } else if fixed_target && op.operands.len() == 3 {
+            let trace = self.tracer.trace(op.operands[0]);
+            self.usages.plain_bits.entry(trace.root).or_default().push(trace.slice.reach());
             let usage = self.usage(op.operands[0]);
             usage.plain_drives += 1;
             usage.whole_drive = whole.then_some(op.operands[1]);

@@ -1,5 +1,7 @@
 //! What the evaluator knows about SSA values, variables and the leaves of its graph.
 
+use std::ops::Range;
+
 use std::rc::Rc;
 
 use cranelift_entity::entity_impl;
@@ -43,8 +45,8 @@ pub(crate) struct VariableData {
     pub(crate) current: Option<Net>,
     /// Its value before any start-up code runs, once that has been asked for.
     pub(crate) declared_start: Option<Net>,
-    /// Whether logic drives it from start-up on, so that its start value never shows.
-    pub(crate) is_wire: bool,
+    /// The bits that level-sensitive code drives from start-up on, whose start value never shows.
+    pub(crate) level_bits: Vec<Range<u32>>,
     pub(crate) has_non_blocking_write: bool,
 }
 
@@ -130,7 +132,7 @@ impl Evaluator<'_> {
             loc,
             current: None,
             declared_start: None,
-            is_wire: false,
+            level_bits: Vec::new(),
             has_non_blocking_write: false,
         })
     }

@@ -200,7 +200,8 @@ impl<'a> Survey<'a> {
 
     fn add(&mut self, effects: Effects, clocking: Option<Clocking>) {
         for writes in effects.writes.iter().filter(|_| clocking.is_none()) {
-            self.evaluator.variables[writes.variable].is_wire = true;
+            let bits = writes.pieces.iter().map(|piece| piece.bits(&self.evaluator.graph));
+            self.evaluator.variables[writes.variable].level_bits.extend(bits);
         }
         for writes in
             effects.writes.iter().filter(|_| self.evaluator.observer.is_some()).collect::<Vec<_>>()
