@@ -25,6 +25,7 @@ fn word_count(width: u32) -> usize {
     width.div_ceil(64) as usize
 }
 
+#[inline]
 fn low_mask(count: u32) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
 }
@@ -43,8 +44,14 @@ impl Bits {
     }
 
     /// The low `width` bits of `value`.
+    #[inline]
     pub fn from_u64(width: u32, value: u64) -> Bits {
-        Bits::from_words(width, [value])
+        match width {
+            1..=64 => {
+                Bits { width, words: SmallVec::from_buf_and_len([value & low_mask(width), 0], 1) }
+            }
+            _ => Bits::from_words(width, [value]),
+        }
     }
 
     /// Takes words lowest first, cutting or padding with zeros to `width`.
@@ -77,11 +84,13 @@ impl Bits {
         self
     }
 
+    #[inline]
     pub fn width(&self) -> u32 {
         self.width
     }
 
     /// The value as 64-bit words, lowest first.
+    #[inline]
     pub fn words(&self) -> &[u64] {
         &self.words
     }

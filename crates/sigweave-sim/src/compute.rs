@@ -1,5 +1,8 @@
 //! Instructions that compute on words. What fits a word runs inline, and the rest goes to [`Bits`].
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use sigweave_ir::{BinaryOp, Bits, DerivedOp, Predicate, UnaryOp};
 
 use crate::words::{Slot, Span, low_mask};
@@ -128,6 +131,11 @@ pub(crate) enum General {
 }
 
 impl Compute {
+    /// A number that instructions of one kind share.
+    pub(crate) fn kind(&self) -> u32 {
+        FxBuildHasher.hash_one(std::mem::discriminant(self)) as u32
+    }
+
     #[inline(always)]
     pub(crate) fn run(&self, frame: &mut [u64]) {
         let get = |word: u32| frame[word as usize];
@@ -175,7 +183,7 @@ impl Compute {
 
 impl General {
     fn run(&self, frame: &mut [u64]) {
-        let get = |slot: Slot| slot.span().read(frame);
+        let get = |slot: Slot| slot.read(frame);
         let (to, value) = match *self {
             Self::Copy { to, from } => return to.copy_from(frame, from),
             Self::Element([to, array, index]) => {

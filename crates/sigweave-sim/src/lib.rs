@@ -9,7 +9,6 @@ mod simulator;
 mod stimulus;
 mod table;
 mod verify;
-mod wakes;
 mod waveform;
 mod words;
 

@@ -34,7 +34,7 @@ enum Column {
 pub struct TableReader<'t> {
     text: &'t [u8],
     reader: csv::Reader<&'t [u8]>,
-    record: csv::StringRecord,
+    record: csv::ByteRecord,
     /// `None` for a column with no name.
     columns: Vec<Option<(Column, Pin)>>,
 }
@@ -70,6 +70,8 @@ impl<'t> TableReader<'t> {
             unused.entry(&pin.name).or_default().push((column, pin));
         }
         for name in &table.record {
+            let name =
+                str::from_utf8(name).map_err(|_| fail("the table is not UTF-8 text".into()))?;
             let name = if unused.contains_key(name) { name } else { name.trim() };
             table.columns.push(match unused.get_mut(name).map(Vec::pop) {
                 Some(Some((column, pin))) => Some((column, pin.clone())),
@@ -94,13 +96,11 @@ impl<'t> TableReader<'t> {
             let blank =
                 self.text[at.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
             let row = at.line() + blank.filter(|&&byte| byte == b'\n').count() as u64;
-            match self.reader.read_record(&mut self.record) {
-                Ok(true) if skip_empty && self.record.iter().all(|cell| cell.trim().is_empty()) => {
-                }
-                Ok(found) => return Ok(found.then_some(row)),
-                Err(_) => {
-                    return Err(TableError { row, message: "the table is not UTF-8 text".into() });
-                }
+            let read = self.reader.read_byte_record(&mut self.record);
+            let found = read.map_err(|error| TableError { row, message: error.to_string() })?;
+            if !(found && skip_empty && self.record.iter().all(|cell| cell.trim_ascii().is_empty()))
+            {
+                return Ok(found.then_some(row));
             }
         }
     }
@@ -110,19 +110,23 @@ impl<'t> TableReader<'t> {
         if self.record.len() < named {
             return Err(format!("it has {} values for {named} ports", self.record.len()));
         }
-        let mut row = Row { number, ..Row::default() };
-        for (at, cell) in self.record.iter().map(str::trim).enumerate() {
+        let room = || Vec::with_capacity(named);
+        let mut row = Row { number, inputs: room(), expected: room() };
+        for (at, cell) in self.record.iter().map(<[u8]>::trim_ascii).enumerate() {
             match (self.columns.get(at).and_then(Option::as_ref), cell) {
-                (None | Some((Column::Output(_), _)), "") => {}
-                (None, _) => return Err(format!("`{cell}` is in a column that names no port")),
-                (Some((_, pin)), "") => {
-                    return Err(format!("the input `{}` has no value", pin.name));
+                (None | Some((Column::Output(_), _)), []) => {}
+                (None, _) => {
+                    return Err(format!(
+                        "`{}` is in a column that names no port",
+                        String::from_utf8_lossy(cell)
+                    ));
                 }
-                (Some((Column::Input(input), pin)), _) => {
-                    row.inputs.push((*input, value(cell, pin)?))
-                }
-                (Some((Column::Output(output), pin)), _) => {
-                    row.expected.push((*output, value(cell, pin)?))
+                (Some((column, pin)), _) => {
+                    let (list, number) = match *column {
+                        Column::Input(input) => (&mut row.inputs, input),
+                        Column::Output(output) => (&mut row.expected, output),
+                    };
+                    list.push((number, value(cell, pin.width).ok_or_else(|| unfit(cell, pin))?));
                 }
             }
         }
@@ -152,61 +156,133 @@ fn unknown_port(name: &str) -> String {
     }
 }
 
-fn value(cell: &str, pin: &Pin) -> Result<Bits, String> {
-    let hexadecimal = cell.strip_prefix("0x").or_else(|| cell.strip_prefix("0X"));
-    let (digits, radix) = hexadecimal.map_or((cell, 10), |digits| (digits, 16));
-    let (name, width) = (&pin.name, pin.width);
-    if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
-        return Err(format!(
-            "`{cell}` is no value for `{name}`: write decimal digits, or hexadecimal after `0x`"
-        ));
+fn digits_and_radix(cell: &[u8]) -> (&[u8], u32) {
+    match cell {
+        [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
+        digits => (digits, 10),
     }
-    let bits = match u64::from_str_radix(digits, radix) {
-        Ok(small) => {
-            (small.checked_shr(width).unwrap_or(0) == 0).then(|| Bits::from_u64(width, small))
+}
+
+/// The value of each byte as a digit. What is no digit is too big for any radix.
+const DIGITS: [u8; 256] = {
+    let (mut values, mut byte) = ([u8::MAX; 256], 0);
+    while byte < 128 {
+        if let Some(digit) = (byte as u8 as char).to_digit(16) {
+            values[byte] = digit as u8;
         }
-        // Every digit takes over three bits, so a longer number is not worth converting.
-        Err(_) if digits.trim_start_matches('0').len() > width as usize / 3 + 1 => None,
-        Err(_) => BigUint::parse_bytes(digits.as_bytes(), radix)
-            .filter(|big| big.bits() <= width.into())
-            .map(|big| Bits::from_biguint(width, &big)),
+        byte += 1;
+    }
+    values
+};
+
+fn is_number(digits: &[u8], radix: u32) -> bool {
+    !digits.is_empty() && digits.iter().all(|&digit| u32::from(DIGITS[usize::from(digit)]) < radix)
+}
+
+/// The number in `cell`, if there is one and it fits.
+#[inline]
+fn value(cell: &[u8], width: u32) -> Option<Bits> {
+    let (digits, radix) = digits_and_radix(cell);
+    let word = |digits: &[u8]| {
+        digits
+            .iter()
+            .fold(0, |sum, &digit| sum * u64::from(radix) + u64::from(DIGITS[usize::from(digit)]))
     };
-    let unit = if width == 1 { "bit" } else { "bits" };
-    bits.ok_or_else(|| format!("{cell} does not fit `{name}`, which has {width} {unit}"))
+    if !is_number(digits, radix) {
+        return None;
+    } else if digits.len() <= 16 {
+        let word = word(digits);
+        return (word.checked_shr(width).unwrap_or(0) == 0).then(|| Bits::from_u64(width, word));
+    }
+    let digits =
+        &digits[digits.iter().position(|&digit| digit != b'0').unwrap_or(digits.len() - 1)..];
+    // Every digit takes over three bits, so a longer number is not worth converting.
+    let room = u32::try_from(digits.len()).ok().filter(|&count| count <= width / 3 + 1)? * 4;
+    let bits = match radix {
+        16 => Bits::from_words(room, digits.rchunks(16).map(word)),
+        _ => Bits::from_biguint(room, &BigUint::parse_bytes(digits, radix)?),
+    };
+    (bits.significant_width() <= width).then(|| bits.resize(width, false))
+}
+
+/// Why `cell` has no value for `pin`.
+#[cold]
+fn unfit(cell: &[u8], Pin { name, width, .. }: &Pin) -> String {
+    let ((digits, radix), text) = (digits_and_radix(cell), String::from_utf8_lossy(cell));
+    if cell.is_empty() {
+        format!("the input `{name}` has no value")
+    } else if is_number(digits, radix) {
+        format!(
+            "{text} does not fit `{name}`, which has {width} {}",
+            if *width == 1 { "bit" } else { "bits" }
+        )
+    } else {
+        format!(
+            "`{text}` is no value for `{name}`: write decimal digits, or hexadecimal after `0x`"
+        )
+    }
 }
 
 /// A value as a table has it: one decimal digit, or else hexadecimal.
-pub fn table_value(value: &Bits) -> impl fmt::Display {
-    fmt::from_fn(move |f| match value.to_u64() {
-        Some(digit @ ..10) => write!(f, "{digit}"),
-        _ => write!(f, "0x{value:x}"),
-    })
+pub fn table_value(value: &Bits) -> String {
+    let mut text = Vec::new();
+    spell(value, &mut text);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+/// `std::fmt` would take longer over a trace than the simulation does.
+#[inline]
+fn spell(value: &Bits, text: &mut Vec<u8>) {
+    let words = value.words();
+    let words = &words[..words.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)];
+    match *words {
+        [] => text.push(b'0'),
+        [digit @ ..10] => text.push(b'0' + digit as u8),
+        [ref rest @ .., top] => {
+            text.extend_from_slice(b"0x");
+            let mut push = |word: u64, count: u32| {
+                text.extend(
+                    (0..count)
+                        .rev()
+                        .map(|at| b"0123456789abcdef"[(word >> (4 * at)) as usize & 15]),
+                );
+            };
+            push(top, 16 - top.leading_zeros() / 4);
+            rest.iter().rev().for_each(|&word| push(word, 16));
+        }
+    }
 }
 
 /// Writes a table a row at a time.
 pub struct TableWriter<W: io::Write> {
-    writer: csv::Writer<W>,
-    cell: Vec<u8>,
+    out: W,
+    line: Vec<u8>,
 }
 
 impl<W: io::Write> TableWriter<W> {
-    pub fn new<'a>(out: W, pins: impl IntoIterator<Item = &'a Pin>) -> io::Result<TableWriter<W>> {
-        let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(pins.into_iter().map(|pin| &pin.name))?;
-        Ok(TableWriter { writer, cell: Vec::new() })
+    pub fn new<'a>(
+        mut out: W,
+        pins: impl IntoIterator<Item = &'a Pin>,
+    ) -> io::Result<TableWriter<W>> {
+        let mut header = csv::Writer::from_writer(&mut out);
+        header.write_record(pins.into_iter().map(|pin| &pin.name))?;
+        header.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        Ok(TableWriter { out, line: Vec::new() })
     }
 
-    /// Takes a value for each pin.
-    pub fn row(&mut self, values: impl IntoIterator<Item = Bits>) -> io::Result<()> {
+    /// Takes a value for each pin. Numbers need no quotes.
+    pub fn row(&mut self, values: &[Bits]) -> io::Result<()> {
+        self.line.clear();
         for value in values {
-            self.cell.clear();
-            io::Write::write_fmt(&mut self.cell, format_args!("{}", table_value(&value)))?;
-            self.writer.write_field(&self.cell)?;
+            spell(value, &mut self.line);
+            self.line.push(b',');
         }
-        Ok(self.writer.write_record(None::<&[u8]>)?)
+        self.line.pop();
+        self.line.push(b'\n');
+        self.out.write_all(&self.line)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.out.flush()
     }
 }

@@ -27,6 +27,7 @@ pub(crate) struct Patch {
     pub bits: u64,
 }
 
+#[inline]
 pub(crate) fn low_mask(count: u32) -> u64 {
     u64::MAX.checked_shr(64 - count.min(64)).unwrap_or(0)
 }
@@ -40,7 +41,16 @@ impl Slot {
         self.width.div_ceil(64).max(1)
     }
 
+    #[inline]
+    pub(crate) fn read(self, memory: &[u64]) -> Bits {
+        match memory[self.word as usize..][..self.words() as usize] {
+            [word] => Bits::from_u64(self.width, word),
+            ref words => Bits::from_words(self.width, words.iter().copied()),
+        }
+    }
+
     /// The value as an index: anything too big is past every end.
+    #[inline]
     pub(crate) fn index(self, memory: &[u64]) -> u64 {
         let words = &memory[self.word as usize..][..self.words() as usize];
         if words[1..].iter().all(|&word| word == 0) { words[0] } else { u64::MAX }
@@ -48,7 +58,13 @@ impl Slot {
 }
 
 impl Span {
+    /// The word that it starts in.
+    pub(crate) fn word(self) -> usize {
+        (self.start / 64) as usize
+    }
+
     /// The part from `low` up, clipped to this span.
+    #[inline]
     pub(crate) fn part(self, low: u64, width: u32) -> Span {
         let low = low.min(self.width.into()) as u32;
         Span { start: self.start + u64::from(low), width: width.min(self.width - low) }
@@ -73,6 +89,7 @@ impl Span {
     }
 
     /// Up to 64 bits from bit `low` of the span. Bits past its end are zero.
+    #[inline]
     pub(crate) fn chunk(self, memory: &[u64], low: u32) -> u64 {
         let count = self.width.saturating_sub(low).min(64);
         if count == 0 {
@@ -85,6 +102,9 @@ impl Span {
     }
 
     pub(crate) fn read(self, memory: &[u64]) -> Bits {
+        if self.width <= 64 {
+            return Bits::from_u64(self.width, self.chunk(memory, 0));
+        }
         Bits::from_words(self.width, (0..self.width).step_by(64).map(|low| self.chunk(memory, low)))
     }
 
@@ -118,6 +138,7 @@ impl Span {
 
 impl Patch {
     /// Gives the bits that changed.
+    #[inline]
     pub(crate) fn apply(self, memory: &mut [u64]) -> u64 {
         let word = &mut memory[self.word as usize];
         let changed = (*word ^ self.bits) & self.mask;

@@ -302,7 +302,7 @@ impl<'a> Run<'a> {
         };
         self.steps += 1;
         if let Some(trace) = &mut self.trace {
-            trace.row(simulator.values()).map_err(cannot_write)?;
+            trace.row(&simulator.values()).map_err(cannot_write)?;
         }
         self.waveform
             .as_mut()

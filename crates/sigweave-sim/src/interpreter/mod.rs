@@ -15,6 +15,7 @@ mod sensitivity;
 mod settle;
 mod store;
 mod text;
+mod wakes;
 
 use sigweave_ir::{Bits, Diagnostic, Loc, MemoryFiles, MemoryLoad, Name};
 

@@ -1,6 +1,6 @@
 //! The values of a simulation, and the writes of the run in progress.
 
-use crate::wakes::Wakes;
+use super::wakes::Wakes;
 use crate::words::Patch;
 
 pub(super) struct Store {

@@ -4,6 +4,7 @@ mod compile;
 mod flat;
 mod levelise;
 mod names;
+mod order;
 mod special;
 
 use sigweave_ir::{Bits, Diagnostic, Limits, code};
@@ -11,7 +12,7 @@ use sigweave_netlist::{ModuleId, Netlist};
 
 use self::compile::{Circuit, Compiler};
 use self::flat::Flat;
-use self::levelise::{Levelised, levelise};
+use self::levelise::{Causes, Levelised, domain_cause, levelise};
 use crate::simulator::{GLITCH_PASSES, dotted, pass_limit, unsettled_bits};
 use crate::words::{MAX_WORDS, Patch, Slot};
 use crate::{Hierarchy, Outcome, Pin, Simulator, Special};
@@ -27,11 +28,11 @@ pub struct NetlistSimulator<'n> {
     outputs: (Vec<Pin>, Vec<Slot>),
     /// By domain: whether the clock was past its edge when last seen, and whether it has just fired.
     clocks: Vec<(bool, bool)>,
-    /// The words of latches and asynchronously controlled registers that have changed in this
-    /// settling, each with the word that is to keep it.
-    unkept: Vec<(u32, u32)>,
+    /// What has changed since the logic last settled. At start-up, everything has.
+    changed: Option<Causes>,
     before: Vec<u64>,
-    writes: Vec<Patch>,
+    /// Of the memory ports that have fired, each with its domain.
+    writes: Vec<(Patch, usize)>,
     pass_limit: u32,
 }
 
@@ -63,27 +64,20 @@ impl<'n> NetlistSimulator<'n> {
             }
         }
         let mut circuit = compiler.circuit;
-        if circuit.layout.size
-            + circuit.reads.iter().map(|read| u64::from(read.width / 64)).sum::<u64>()
-            > MAX_WORDS
-        {
+        if circuit.layout.size > MAX_WORDS {
             let module = &netlist.modules[top];
             let message = format!("`{}` is too big to simulate", module.name);
             return Err(Diagnostic::error(code::LIMIT, module.loc, message).into());
         }
-        let (program, mut memory) = (levelise(&circuit), vec![0; circuit.layout.size as usize]);
+        let (program, mut memory) =
+            (levelise(&circuit, &inputs.1), vec![0; circuit.layout.size as usize]);
         circuit.layout.fill(&mut memory);
         let widest = circuit.nodes.iter().map(|node| node.result.width).max().unwrap_or(0);
         (circuit.code, circuit.reads, circuit.nodes, circuit.layout) = Default::default();
-        // A result that starts as it ends up has no change to be kept for.
-        let keepers = program.blocks.iter().filter_map(|block| Some((block.result, block.keeper?)));
-        let unkept = keepers.flat_map(|(result, kept)| {
-            (0..result.words()).map(move |at| (result.word + at, kept + at))
-        });
         Ok(NetlistSimulator {
             // No clock can then have an edge at start-up.
             clocks: vec![(true, false); circuit.domains.len()],
-            unkept: unkept.collect(),
+            changed: None,
             flat,
             top,
             circuit,
@@ -102,57 +96,46 @@ impl<'n> NetlistSimulator<'n> {
         special::special_inputs(&self.flat, self.top)
     }
 
-    fn publish(&mut self, patch: Patch) {
-        let changed = patch.apply(&mut self.memory);
-        self.program.wakes.announce(patch.word, changed);
+    fn note_change(&mut self, cause: Causes, bits: u64) {
+        self.changed =
+            self.changed.map(|changed| if bits == 0 { changed } else { changed | cause });
     }
 
-    /// Runs the woken blocks once, in order. Tells whether more may have been woken.
-    fn pass(&mut self) -> bool {
-        let (Levelised { code, blocks, wakes }, memory) = (&mut self.program, &mut self.memory[..]);
-        let mut from = if std::mem::take(&mut wakes.any_woken) { 0 } else { return false };
-        while let Some(number) = wakes.take_woken(from, blocks.len() as u32) {
-            from = number + 1;
-            let block = &blocks[number as usize];
-            let (first, words) = (block.result.word as usize, block.result.words() as usize);
-            let low = memory[first];
-            self.before.clear();
-            if words > 1 {
-                self.before.extend_from_slice(&memory[first + 1..first + words]);
-            }
-            for compute in &code[block.code.start as usize..block.code.end as usize] {
-                compute.run(memory);
-            }
-            for (at, old) in (0..).zip(std::iter::once(&low).chain(&self.before)) {
-                let (word, changed) = (block.result.word + at, old ^ memory[first + at as usize]);
-                if changed != 0 {
-                    wakes.announce(word, changed);
-                    self.unkept.extend(block.keeper.map(|kept| (word, kept + at)));
+    /// Runs the stages that a change can reach, a cycle at most `passes` times. Tells whether all
+    /// cycles have settled.
+    fn evaluate(&mut self, passes: u32) -> bool {
+        let (Levelised { code, stages, .. }, memory) = (&self.program, &mut self.memory[..]);
+        let (changed, mut settled) = (self.changed.replace(0), true);
+        for stage in
+            stages.iter().filter(|stage| changed.is_none_or(|changed| changed & stage.causes != 0))
+        {
+            settled &= (0..passes).any(|pass| {
+                self.before.clear();
+                self.before.extend(stage.cycle.iter().map(|&word| memory[word as usize]));
+                stage.run(code, memory);
+                if pass >= GLITCH_PASSES {
+                    stage.keep(memory);
                 }
-            }
+                stage
+                    .cycle
+                    .iter()
+                    .zip(&self.before)
+                    .all(|(&word, &old)| memory[word as usize] == old)
+            });
+            stage.keep(memory);
         }
-        wakes.any_woken
-    }
-
-    fn keep(&mut self) {
-        for (word, kept) in self.unkept.drain(..) {
-            self.memory[kept as usize] = self.memory[word as usize];
-        }
+        settled
     }
 
     fn settle(&mut self) -> Outcome {
-        let mut passes = 0;
-        while self.pass() {
-            passes += 1;
-            if passes >= GLITCH_PASSES {
-                self.keep();
-            }
-            if passes > self.pass_limit {
-                return Err(self.oscillation(|simulator| Ok(_ = simulator.pass())));
-            }
+        if self.changed == Some(0) || self.evaluate(self.pass_limit) {
+            return Ok(());
         }
-        self.keep();
-        Ok(())
+        Err(self.oscillation(|simulator| {
+            simulator.changed = None;
+            simulator.evaluate(1);
+            Ok(())
+        }))
     }
 
     /// Settles, and then loads the state whose clocks have had their edges. Tells whether any had.
@@ -170,14 +153,20 @@ impl<'n> NetlistSimulator<'n> {
         if writes_memory {
             self.sample_write_ports();
         }
-        let fired = self.circuit.domains.values().zip(&self.clocks).filter(|(_, clock)| clock.1);
-        for &(next, state) in fired.flat_map(|(domain, _)| &domain.loads) {
-            let changed = Patch { word: state, mask: u64::MAX, bits: self.memory[next as usize] }
-                .apply(&mut self.memory);
-            self.program.wakes.announce(state, changed);
+        for number in 0..self.clocks.len() {
+            if self.clocks[number].1 {
+                let (memory, mut changed) = (&mut self.memory[..], 0);
+                for &(next, state) in &self.circuit.domains[number].loads {
+                    changed |= memory[state as usize] ^ memory[next as usize];
+                    memory[state as usize] = memory[next as usize];
+                }
+                self.note_change(domain_cause(number), changed);
+            }
         }
         for at in 0..self.writes.len() {
-            self.publish(self.writes[at]);
+            let (patch, domain) = self.writes[at];
+            let changed = patch.apply(&mut self.memory);
+            self.note_change(domain_cause(domain), changed);
         }
         self.writes.clear();
         Ok(any)
@@ -192,9 +181,9 @@ impl<'n> NetlistSimulator<'n> {
                 data.width,
             );
             let patches = word.patches(memory, data).zip(word.patches(memory, mask));
-            self.writes.extend(
-                patches.map(|(patch, enables)| Patch { mask: patch.mask & enables.bits, ..patch }),
-            );
+            self.writes.extend(patches.map(|(patch, enables)| {
+                (Patch { mask: patch.mask & enables.bits, ..patch }, port.domain)
+            }));
         }
     }
 
@@ -214,7 +203,11 @@ impl Simulator for NetlistSimulator<'_> {
     }
 
     fn set(&mut self, input: usize, value: &Bits) {
-        self.inputs.1[input].span().patches_to(value).for_each(|patch| self.publish(patch));
+        let mut changed = 0;
+        for patch in self.inputs.1[input].span().patches_to(value) {
+            changed |= patch.apply(&mut self.memory);
+        }
+        self.note_change(self.program.input_causes[input], changed);
     }
 
     fn step(&mut self) -> Outcome {
@@ -227,11 +220,11 @@ impl Simulator for NetlistSimulator<'_> {
     }
 
     fn input(&self, input: usize) -> Bits {
-        self.inputs.1[input].span().read(&self.memory)
+        self.inputs.1[input].read(&self.memory)
     }
 
     fn get(&self, output: usize) -> Bits {
-        self.outputs.1[output].span().read(&self.memory)
+        self.outputs.1[output].read(&self.memory)
     }
 
     fn hierarchy(&self) -> Hierarchy {

@@ -68,7 +68,7 @@ fn pin(name: &str, width: u32) -> Pin {
 fn a_written_table_quotes_its_names() {
     let mut text = Vec::new();
     let mut writer = TableWriter::new(&mut text, &[pin("a,\"b", 8), pin("c", 8)]).unwrap();
-    writer.row([9, 10].map(|value| Bits::from_u64(8, value))).unwrap();
+    writer.row(&[9, 10].map(|value| Bits::from_u64(8, value))).unwrap();
     writer.finish().unwrap();
     assert_eq!(String::from_utf8(text).unwrap(), "\"a,\"\"b\",c\n9,0xa\n");
 }

@@ -107,7 +107,7 @@ impl Verification {
     pub fn write_vectors(&self, out: &mut impl Write) -> io::Result<()> {
         let Some((_, difference)) = self.difference() else { return Ok(()) };
         let mut table = TableWriter::new(out, &difference.pins)?;
-        difference.steps.iter().try_for_each(|values| table.row(values.iter().cloned()))?;
+        difference.steps.iter().try_for_each(|values| table.row(values))?;
         table.finish()
     }
 }

@@ -14,7 +14,7 @@ struct Watcher {
     next: u32,
 }
 
-pub(crate) struct Wakes {
+pub(super) struct Wakes {
     /// For each word, the head of its list of watchers.
     heads: Vec<u32>,
     watchers: Vec<Watcher>,
@@ -26,7 +26,7 @@ pub(crate) struct Wakes {
 }
 
 impl Wakes {
-    pub(crate) fn new(words: usize, tasks: usize) -> Wakes {
+    pub(super) fn new(words: usize, tasks: usize) -> Wakes {
         Wakes {
             heads: vec![END; words],
             watchers: vec![Watcher::default()],
@@ -36,17 +36,17 @@ impl Wakes {
         }
     }
 
-    pub(crate) fn watcher_count(&self) -> usize {
+    pub(super) fn watcher_count(&self) -> usize {
         self.watchers.len()
     }
 
-    pub(crate) fn watch(&mut self, word: u32, mask: u64, task: u32) {
+    pub(super) fn watch(&mut self, word: u32, mask: u64, task: u32) {
         let next = std::mem::replace(&mut self.heads[word as usize], self.watchers.len() as u32);
         self.watchers.push(Watcher { mask, task, next });
     }
 
     /// Like `watch`, for bits that the task may be watching already.
-    pub(crate) fn also_watch(&mut self, word: u32, mask: u64, task: u32) {
+    pub(super) fn also_watch(&mut self, word: u32, mask: u64, task: u32) {
         let fresh = self.watchers.len() as u32;
         match *self.added.entry((word, task)).or_insert(fresh) {
             known if known != fresh => self.watchers[known as usize].mask |= mask,
@@ -55,7 +55,7 @@ impl Wakes {
     }
 
     /// The tasks that wake on some of `span`.
-    pub(crate) fn readers(&self, span: Span) -> impl Iterator<Item = u32> {
+    pub(super) fn readers(&self, span: Span) -> impl Iterator<Item = u32> {
         span.pieces().flat_map(move |(word, mask, _)| {
             let at = |index: u32| (index != END).then(|| self.watchers[index as usize]);
             let list = std::iter::successors(at(self.heads[word as usize]), move |w| at(w.next));
@@ -63,17 +63,17 @@ impl Wakes {
         })
     }
 
-    pub(crate) fn renumber(&mut self, numbers: &[u32]) {
+    pub(super) fn renumber(&mut self, numbers: &[u32]) {
         self.watchers[1..].iter_mut().for_each(|w| w.task = numbers[w.task as usize]);
     }
 
-    pub(crate) fn wake(&mut self, task: u32) {
+    pub(super) fn wake(&mut self, task: u32) {
         self.woken[task as usize / 64] |= 1 << (task % 64);
         self.any_woken = true;
     }
 
     /// Takes the first woken task from `from` up to `end`.
-    pub(crate) fn take_woken(&mut self, from: u32, end: u32) -> Option<u32> {
+    pub(super) fn take_woken(&mut self, from: u32, end: u32) -> Option<u32> {
         let (mut word, mut mask) = (from as usize / 64, u64::MAX << (from % 64));
         while word * 64 < end as usize {
             let bits = self.woken[word] & mask;
@@ -89,7 +89,7 @@ impl Wakes {
 
     /// Wakes those that watch the bits of `word` that have `changed`.
     #[inline]
-    pub(crate) fn announce(&mut self, word: u32, changed: u64) {
+    pub(super) fn announce(&mut self, word: u32, changed: u64) {
         let mut next = if changed == 0 { END } else { self.heads[word as usize] };
         while next != END {
             let watcher = self.watchers[next as usize];
