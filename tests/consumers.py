@@ -229,7 +229,8 @@ UART = Design(EXAMPLES / "buffered_uart.mlir", {"rst": 0})
 ROUTER = Design(EXAMPLES / "packet_router.mlir", {"rst_n": 1})
 UNDEFINED = Design(INPUTS / "undefined.mlir")
 CLOCKS = Design(INPUTS / "clocks.mlir")
-LEVELS = Design(INPUTS / "levels.mlir")
+SET_AND_RESET = Design(INPUTS / "set_and_reset.mlir")
+LOAD = Design(INPUTS / "load.mlir")
 RAM = Design(INPUTS / "ram.mlir")
 NAMES = Design(
     INPUTS / "names.mlir",
@@ -243,15 +244,15 @@ NAMES = Design(
 PORTABLE = [UART, ROUTER, UNDEFINED]
 
 TESTS: dict[str, tuple[Callable[[Run, str], None], list[Design]]] = {
-    "Icarus Verilog": (simulates, [*PORTABLE, CLOCKS, LEVELS, NAMES, RAM]),
-    "Verilator": (simulates, [*PORTABLE, CLOCKS, LEVELS, NAMES]),
-    "Yosys to Verilog": (simulates, [*PORTABLE, NAMES, RAM]),
+    "Icarus Verilog": (simulates, [*PORTABLE, CLOCKS, SET_AND_RESET, LOAD, NAMES, RAM]),
+    "Verilator": (simulates, [*PORTABLE, CLOCKS, SET_AND_RESET, LOAD, NAMES]),
+    "Yosys to Verilog": (simulates, [*PORTABLE, SET_AND_RESET, NAMES, RAM]),
     "CXXRTL": (cxxrtl_simulates, PORTABLE),
     "iCE40": (maps_to_block_ram, [RAM]),
     "BTOR": (has_states_and_outputs, PORTABLE),
     "Proving assertions": (proves_only_what_is_true, [Design(INPUTS / "assertions.mlir")]),
     "netlistsvg": (draws_every_port, [UART]),
-    "CIRCT": (verifies_and_reads_back, [*PORTABLE, CLOCKS, LEVELS, NAMES, RAM]),
+    "CIRCT": (verifies_and_reads_back, [*PORTABLE, CLOCKS, SET_AND_RESET, LOAD, NAMES, RAM]),
 }
 
 

@@ -12,7 +12,7 @@ use crate::form::Level;
 type Sense<'a> = (Run<'a>, bool);
 
 /// The inputs and parameters of a state cell, as they are gathered.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct StateCell<'a> {
     parameters: Vec<(&'static str, Value<'a>)>,
     inputs: Vec<(&'static str, Run<'a>)>,
@@ -29,7 +29,7 @@ impl<'a> Writer<'a> {
     pub(super) fn latch(&mut self, q: Net, latch: &Latch) {
         let mut cell = StateCell::default();
         cell.control("EN", "EN_POLARITY", self.sense(latch.enable));
-        self.state_cell("$dlatch", cell, self.whole(latch.data), q);
+        self.state_cell("$dlatch", cell, self.whole(latch.data), self.whole(q));
     }
 
     pub(super) fn register(&mut self, q: Net, register: &'a Register) {
@@ -61,7 +61,17 @@ impl<'a> Writer<'a> {
         if let Some(enable) = enable {
             cell.control("EN", "EN_POLARITY", enable);
         }
-        self.state_cell(kinds[usize::from(enable.is_some())], cell, data, q);
+        let (kind, q) = (kinds[usize::from(enable.is_some())], self.whole(q));
+        if register.asynchronous.len() < 2 {
+            return self.state_cell(kind, cell, data, q);
+        }
+        // Yosys writes invalid Verilog for a wider `$dffsr` that drives a part of a port.
+        for at in 0..q.width() {
+            let mut one = cell.clone();
+            let per_bit = one.inputs.iter_mut().filter(|(_, run)| run.width() > 1);
+            per_bit.for_each(|(_, run)| *run = run.bit(at));
+            self.state_cell(kind, one, data.bit(at), q.bit(at));
+        }
     }
 
     /// Adds the pins for `controls`, and gives the cell's type without and with an enable.
@@ -99,10 +109,10 @@ impl<'a> Writer<'a> {
         (self.whole(level.net), level.high)
     }
 
-    fn state_cell(&mut self, kind: &str, mut cell: StateCell<'a>, data: Run<'a>, q: Net) {
+    fn state_cell(&mut self, kind: &str, mut cell: StateCell<'a>, data: Run<'a>, q: Run) {
         cell.parameters.push(("WIDTH", Value::Integer(data.width())));
         cell.inputs.push(("D", data));
-        let q = [self.whole(q)];
+        let q = [q];
         let inputs = cell.inputs.iter().map(|(pin, run)| (*pin, Input, std::slice::from_ref(run)));
         let pins: Vec<Pin> = inputs.chain([("Q", Output, &q[..])]).collect();
         self.text.cell(None, kind, &cell.parameters, &pins);

@@ -34,6 +34,15 @@ impl Run<'_> {
             Run::Constant(bits) => bits.width(),
         }
     }
+
+    pub(super) fn bit(self, at: u32) -> Self {
+        match self {
+            Run::Net { net, low, .. } => Run::Net { net, low: low + at, width: 1 },
+            Run::Numbers { first, .. } => Run::Numbers { first: first + at as usize, width: 1 },
+            Run::Constant(bits) => Run::Fill(digit(bits, at), 1),
+            Run::Fill(digit, _) => Run::Fill(digit, 1),
+        }
+    }
 }
 
 /// The value of a parameter or an attribute.

@@ -62,7 +62,7 @@ fn a_register_takes_the_cell_of_its_controls_and_no_inverter() {
     assert_eq!(both, "$mux $mux $adffe");
     let two =
         register_cells(|r, [a, b, _], zero| r.asynchronous = vec![load(a, zero), load(b, r.data)]);
-    assert_eq!(two, "$mux $mux $mux $mux $dffsr");
+    assert_eq!(two, "$mux $mux $mux $mux $dffsr $dffsr $dffsr $dffsr");
 }
 
 #[test]

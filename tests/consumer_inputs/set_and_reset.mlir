@@ -1,5 +1,5 @@
-// Asynchronous controls are levels: a set shows once the reset over it lets go, and a load follows its value.
-hw.module @levels(in %clk: i1, in %rst: i1, in %set: i1, in %load: i1, in %d: i4, out q: i4, out loaded: i4) {
+// Asynchronous controls are levels: a set shows once the reset over it lets go. The register is a part of a port.
+hw.module @set_and_reset(in %clk: i1, in %rst: i1, in %set: i1, in %d: i4, out both: i8) {
   %true = hw.constant true
   %zero = hw.constant 0 : i4
   %three = hw.constant 3 : i4
@@ -47,7 +47,7 @@ hw.module @levels(in %clk: i1, in %rst: i1, in %set: i1, in %load: i1, in %d: i4
   %q = llhd.prb %state : i4
 
   %clock = seq.to_clock %clk
-  %counted = comb.add %loaded, %three : i4
-  %loaded = seq.firreg %counted clock %clock reset async %load, %d : i4
-  hw.output %q, %loaded : i4, i4
+  %last = seq.firreg %d clock %clock : i4
+  %both = comb.concat %last, %q : i4, i4
+  hw.output %both : i8
 }
