@@ -48,7 +48,7 @@ class Design:
     """A design whose one clock is `clk`."""
 
     file: Path
-    # The value that each reset has most of the time.
+    # The value that each reset has most of the time. No two of them change in one step.
     idle: dict[str, int] = field(default_factory=dict)
     # The source's name of each port that JSON spells otherwise.
     renamed: dict[str, str] = field(default_factory=dict)
@@ -139,6 +139,11 @@ def stimulus(inputs: list[Port], idle: dict[str, int]) -> Table:
     steps: Table = []
     for _ in range(CYCLES):
         values = {port.name: draw(port) for port in inputs}
+        # Starting from the last step, each reset changes alone.
+        held = dict(zip(values, steps[-1], strict=True)) if steps else values
+        for name in idle:
+            held[name] = values[name]
+            steps.append(list({**held, "clk": 0}.values()))
         steps += [list({**values, "clk": level}.values()) for level in (0, 1, 0)]
     return steps
 
@@ -230,6 +235,8 @@ ROUTER = Design(EXAMPLES / "packet_router.mlir", {"rst_n": 1})
 UNDEFINED = Design(INPUTS / "undefined.mlir")
 CLOCKS = Design(INPUTS / "clocks.mlir")
 SET_AND_RESET = Design(INPUTS / "set_and_reset.mlir")
+# In Yosys's Verilog, the logic before a `$dffsr` glitches when both controls change at once.
+SET_THEN_RESET = Design(SET_AND_RESET.file, {"rst": 0, "set": 0})
 LOAD = Design(INPUTS / "load.mlir")
 RAM = Design(INPUTS / "ram.mlir")
 NAMES = Design(
@@ -246,7 +253,7 @@ PORTABLE = [UART, ROUTER, UNDEFINED]
 TESTS: dict[str, tuple[Callable[[Run, str], None], list[Design]]] = {
     "Icarus Verilog": (simulates, [*PORTABLE, CLOCKS, SET_AND_RESET, LOAD, NAMES, RAM]),
     "Verilator": (simulates, [*PORTABLE, CLOCKS, SET_AND_RESET, LOAD, NAMES]),
-    "Yosys to Verilog": (simulates, [*PORTABLE, SET_AND_RESET, NAMES, RAM]),
+    "Yosys to Verilog": (simulates, [*PORTABLE, SET_THEN_RESET, NAMES, RAM]),
     "CXXRTL": (cxxrtl_simulates, PORTABLE),
     "iCE40": (maps_to_block_ram, [RAM]),
     "BTOR": (has_states_and_outputs, PORTABLE),
