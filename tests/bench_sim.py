@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times `sigweave sim --netlist` beside Icarus Verilog, on one netlist and one table of vectors.
 
-The table is the interpreter's trace of a random stimulus, and both simulators check every output of
-every step against it. sigweave's time includes synthesis. That of Icarus leaves out compiling.
+The table is the interpreter's trace of a random stimulus, and both simulators read it, check every output
+of every step against it, and write a trace of all ports. sigweave's time includes synthesis. That of Icarus leaves out compiling.
 """
 
 import argparse
@@ -21,13 +21,15 @@ module bench;
   reg [{inputs}+{outputs}-1:0] rows [0:{steps}-1];
   reg [{inputs}-1:0] in;
   wire [{outputs}-1:0] out;
-  integer step, mismatches = 0;
+  integer trace, step, mismatches = 0;
   \\{top} dut ({connections});
   initial begin
     $readmemh("rows.hex", rows);
+    trace = $fopen("icarus.csv");
     for (step = 0; step < {steps}; step = step + 1) begin
       in = rows[step][{inputs}-1:0];
       #1 if (out !== rows[step][{inputs} +: {outputs}]) mismatches = mismatches + 1;
+      $fdisplay(trace, "{formats}", {values});
     end
     $display("%0d mismatches", mismatches);
   end
@@ -45,12 +47,13 @@ def run(command: list[str], work: Path) -> tuple[float, str]:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
 
 
-def connect(ports: Ports, bus: str) -> list[str]:
-    connections, low = [], 0
+def select(ports: Ports, bus: str) -> list[tuple[str, str]]:
+    """Each port's name, with its part of `bus`."""
+    parts, low = [], 0
     for name, width in ports:
-        connections.append(f".\\{name} ({bus}[{low} +: {width}])")
+        parts.append((name, f"{bus}[{low} +: {width}]"))
         low += width
-    return connections
+    return parts
 
 
 def write_bench(top: str, work: Path) -> int:
@@ -68,12 +71,15 @@ def write_bench(top: str, work: Path) -> int:
                 packed = packed << width | int(row[name], 0)
             rows.write(f"{packed:x}\n")
             steps += 1
+    parts = select(inputs, "in") + select(outputs, "out")
     bench = BENCH.format(
         top=top,
         steps=steps,
         inputs=sum(width for _, width in inputs),
         outputs=sum(width for _, width in outputs),
-        connections=", ".join(connect(inputs, "in") + connect(outputs, "out")),
+        connections=", ".join(f".\\{name} ({part})" for name, part in parts),
+        formats=",".join("%0h" for _ in parts),
+        values=", ".join(part for _, part in parts),
     )
     (work / "bench.v").write_text(bench)
     return steps

@@ -19,6 +19,11 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def limit_time() -> None:
+    """Counts CPU time over all threads, which a busy machine does not stretch."""
+    resource.setrlimit(resource.RLIMIT_CPU, (LIMIT_SECONDS, LIMIT_SECONDS))
+
+
 def design_text(case: Path) -> bytes:
     plain = case / "design.mlir"
     return plain.read_bytes() if plain.exists() else lzma.decompress((case / "design.mlir.xz").read_bytes())
@@ -29,12 +34,11 @@ def verify(binary: Path, case: Path) -> tuple[bool, str]:
     top = json.loads((case / "case.json").read_text())["top"]
     command = [str(binary), "verify", "-", "--top", top, "-I", str(case)]
     with tempfile.TemporaryDirectory() as work:
-        try:
-            done = subprocess.run(
-                command, input=design_text(case), cwd=work, capture_output=True, timeout=LIMIT_SECONDS, check=False
-            )
-        except subprocess.TimeoutExpired:
-            return False, f"no result after {LIMIT_SECONDS} s"
+        done = subprocess.run(
+            command, input=design_text(case), cwd=work, capture_output=True, preexec_fn=limit_time, check=False
+        )
+    if done.returncode < 0:
+        return False, f"ended by signal {-done.returncode}; the limit is {LIMIT_SECONDS} s of CPU"
     said = done.stdout if done.returncode == 0 else done.stdout + done.stderr
     return done.returncode == 0, said.decode(errors="replace").strip()
 

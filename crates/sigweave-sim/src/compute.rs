@@ -1,8 +1,5 @@
 //! Instructions that compute on words. What fits a word runs inline, and the rest goes to [`Bits`].
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 use sigweave_ir::{BinaryOp, Bits, DerivedOp, Predicate, UnaryOp};
 
 use crate::words::{Slot, Span, low_mask};
@@ -130,12 +127,37 @@ pub(crate) enum General {
     Element([Slot; 3]),
 }
 
-impl Compute {
-    /// A number that instructions of one kind share.
-    pub(crate) fn kind(&self) -> u32 {
-        FxBuildHasher.hash_one(std::mem::discriminant(self)) as u32
-    }
+/// Numbers the kinds of instruction, in an order in which they tend to feed each other.
+macro_rules! kinds {
+    ($($kind:ident)*) => {
+        enum Kind { $($kind),* }
 
+        impl Compute {
+            pub(crate) const KINDS: u64 = [$(Kind::$kind),*].len() as u64;
+
+            pub(crate) fn kind(&self) -> u64 {
+                match self { $(Compute::$kind { .. } => Kind::$kind as u64),* }
+            }
+
+            /// Runs instructions of one kind, in a loop that does not have to ask what each is.
+            #[inline]
+            pub(crate) fn run_batch(batch: &[Compute], frame: &mut [u64]) {
+                match batch.first() {
+                    $(Some(Compute::$kind { .. }) => for compute in batch {
+                        if let Compute::$kind { .. } = compute {
+                            compute.run(frame);
+                        }
+                    })*
+                    None => {}
+                }
+            }
+        }
+    };
+}
+
+kinds!(Move Fill General Add Sub Mul Shl ShrU ShrS Parity Less LessSigned Equal Xor And Or Mux WideMux);
+
+impl Compute {
     #[inline(always)]
     pub(crate) fn run(&self, frame: &mut [u64]) {
         let get = |word: u32| frame[word as usize];

@@ -240,15 +240,13 @@ fn spell(value: &Bits, text: &mut Vec<u8>) {
         [digit @ ..10] => text.push(b'0' + digit as u8),
         [ref rest @ .., top] => {
             text.extend_from_slice(b"0x");
-            let mut push = |word: u64, count: u32| {
-                text.extend(
-                    (0..count)
-                        .rev()
-                        .map(|at| b"0123456789abcdef"[(word >> (4 * at)) as usize & 15]),
-                );
+            let digits = |word: u64| -> [u8; 16] {
+                std::array::from_fn(|at| b"0123456789abcdef"[(word >> (60 - 4 * at)) as usize & 15])
             };
-            push(top, 16 - top.leading_zeros() / 4);
-            rest.iter().rev().for_each(|&word| push(word, 16));
+            let unused = top.leading_zeros() / 4;
+            text.extend_from_slice(&digits(top << (4 * unused)));
+            text.truncate(text.len() - unused as usize);
+            rest.iter().rev().for_each(|&word| text.extend_from_slice(&digits(word)));
         }
     }
 }

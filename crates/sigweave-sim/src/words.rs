@@ -37,6 +37,7 @@ impl Slot {
         Span { start: u64::from(self.word) * 64, width: self.width }
     }
 
+    #[inline]
     pub(crate) fn words(self) -> u32 {
         self.width.div_ceil(64).max(1)
     }

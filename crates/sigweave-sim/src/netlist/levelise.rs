@@ -22,9 +22,11 @@ pub(super) fn domain_cause(domain: usize) -> Causes {
     1 << (1 + CONTROL_CAUSES + domain % DOMAIN_CAUSES)
 }
 
+#[derive(Default)]
 pub(super) struct Stage {
     pub causes: Causes,
-    pub code: Range<usize>,
+    /// Runs of instructions of one kind.
+    batches: Vec<Range<u32>>,
     /// If it is a cycle, the words of its results: it runs until they stay as they are.
     pub cycle: Vec<u32>,
     /// The words of its latches and asynchronously controlled registers, each with the word that
@@ -64,14 +66,27 @@ fn input_causes(circuit: &Circuit, order: &Order, inputs: &[Slot]) -> Vec<Causes
     inputs.iter().map(cause).collect()
 }
 
-/// The causes and the level of each component.
-fn rank(
+/// An instruction's place in the program. A value has all the causes of what it reads, and no
+/// earlier turn, so sorting keeps it after that.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    causes: Causes,
+    /// The kinds of instruction take turns, which makes long batches.
+    turn: u64,
+    /// The node's place in the dependency order.
+    position: u32,
+    instruction: u32,
+    /// The number of its component, if that is a cycle.
+    cycle: Option<u32>,
+}
+
+fn places(
     circuit: &Circuit,
     order: &Order,
     inputs: &[Slot],
     input_causes: &[Causes],
-) -> Vec<(Causes, u32)> {
-    let mut by_word: Vec<(Causes, u32)> = vec![(0, 0); circuit.layout.size as usize];
+) -> Vec<Place> {
+    let mut by_word: Vec<(Causes, u64)> = vec![(0, 0); circuit.layout.size as usize];
     inputs
         .iter()
         .zip(input_causes)
@@ -87,72 +102,61 @@ fn rank(
         .ports
         .iter()
         .for_each(|port| by_word[port.contents.word()].0 |= domain_cause(port.domain));
-    let rank = |component: &Component| {
-        let nodes = &order.nodes[component.nodes.clone()];
-        let reads =
-            nodes.iter().flat_map(|&node| circuit.reads_of(node)).map(|read| by_word[read.word()]);
-        let rank =
-            reads.fold((0, 0), |(causes, level), read| (causes | read.0, level.max(read.1 + 1)));
-        nodes
-            .iter()
-            .for_each(|&node| by_word[words(circuit.nodes[node as usize].result)].fill(rank));
-        rank
-    };
-    order.components.iter().map(rank).collect()
+    let mut places = Vec::with_capacity(circuit.code.len());
+    for (number, Component { nodes, is_cycle }) in order.components.iter().enumerate() {
+        let reads = order.nodes[nodes.clone()].iter().flat_map(|&node| circuit.reads_of(node));
+        let reads = reads.map(|read| by_word[read.word()]);
+        let causes = reads.clone().fold(0, |causes, read| causes | read.0);
+        let mut turn = reads.filter(|read| read.0 == causes).map(|read| read.1).max().unwrap_or(0);
+        let cycle = is_cycle.then_some(number as u32);
+        for position in nodes.clone() {
+            let node = &circuit.nodes[order.nodes[position] as usize];
+            for instruction in node.code.clone() {
+                // A cycle stays in one piece.
+                if !is_cycle {
+                    let kind = circuit.code[instruction as usize].kind();
+                    turn += (kind + Compute::KINDS - turn % Compute::KINDS) % Compute::KINDS;
+                }
+                places.push(Place { causes, turn, position: position as u32, instruction, cycle });
+            }
+            by_word[words(node.result)].fill((causes, turn));
+        }
+    }
+    places.sort_unstable();
+    places
 }
 
 pub(super) fn levelise(circuit: &Circuit, inputs: &[Slot]) -> Levelised {
     let order = order(circuit);
     let input_causes = input_causes(circuit, &order, inputs);
-    let ranks = rank(circuit, &order, inputs, &input_causes);
-    let code_of = |node: u32| {
-        let code = &circuit.nodes[node as usize].code;
-        &circuit.code[code.start as usize..code.end as usize]
-    };
-    // A component has all the causes of what it reads, so this keeps it after that. Within a level,
-    // like instructions stand together, which the processor predicts well.
-    let mut sorted: Vec<_> = (ranks.iter().zip(&order.components).enumerate())
-        .map(|(at, (&(causes, level), component))| {
-            (
-                causes,
-                level,
-                code_of(order.nodes[component.nodes.start]).first().map(Compute::kind),
-                at as u32,
-            )
-        })
-        .collect();
-    sorted.sort_unstable();
-    let (mut code, mut stages) = (Vec::with_capacity(circuit.code.len()), Vec::<Stage>::new());
-    for (causes, _, _, at) in sorted {
-        let Component { nodes, is_cycle } = &order.components[at as usize];
-        let stage = match stages.last_mut() {
-            Some(last) if last.causes == causes && last.cycle.is_empty() && !is_cycle => last,
-            _ => stages.push_mut(Stage {
-                causes,
-                code: code.len()..code.len(),
-                cycle: Vec::new(),
-                keepers: Vec::new(),
-            }),
-        };
-        for &number in &order.nodes[nodes.clone()] {
-            let node = &circuit.nodes[number as usize];
-            let results = words(node.result).map(|word| word as u32);
-            code.extend_from_slice(code_of(number));
-            stage.cycle.extend(results.clone().filter(|_| *is_cycle));
-            stage
-                .keepers
-                .extend(node.keeper.into_iter().flat_map(|kept| results.clone().zip(kept..)));
+    let places = places(circuit, &order, inputs, &input_causes);
+    let instruction = |place: &Place| &circuit.code[place.instruction as usize];
+    let (mut stages, mut next) = (Vec::new(), 0);
+    for places in places.chunk_by(|a, b| (a.causes, a.cycle) == (b.causes, b.cycle)) {
+        let mut stage = Stage { causes: places[0].causes, ..Stage::default() };
+        for batch in places.chunk_by(|a, b| instruction(a).kind() == instruction(b).kind()) {
+            stage.batches.push(next..next + batch.len() as u32);
+            next += batch.len() as u32;
         }
-        stage.code.end = code.len();
+        for place in places {
+            let node = &circuit.nodes[order.nodes[place.position as usize] as usize];
+            if place.instruction + 1 == node.code.end {
+                let results = words(node.result).map(|word| word as u32);
+                stage.cycle.extend(results.clone().filter(|_| place.cycle.is_some()));
+                stage
+                    .keepers
+                    .extend(node.keeper.into_iter().flat_map(|kept| results.clone().zip(kept..)));
+            }
+        }
+        stages.push(stage);
     }
-    Levelised { code, stages, input_causes }
+    Levelised { code: places.iter().map(instruction).cloned().collect(), stages, input_causes }
 }
 
 impl Stage {
-    #[inline]
     pub(super) fn run(&self, code: &[Compute], memory: &mut [u64]) {
-        for compute in &code[self.code.clone()] {
-            compute.run(memory);
+        for batch in &self.batches {
+            Compute::run_batch(&code[batch.start as usize..batch.end as usize], memory);
         }
     }
 

@@ -14,7 +14,7 @@ use self::compile::{Circuit, Compiler};
 use self::flat::Flat;
 use self::levelise::{Causes, Levelised, domain_cause, levelise};
 use crate::simulator::{GLITCH_PASSES, dotted, pass_limit, unsettled_bits};
-use crate::words::{MAX_WORDS, Patch, Slot};
+use crate::words::{MAX_WORDS, Patch, Slot, low_mask};
 use crate::{Hierarchy, Outcome, Pin, Simulator, Special};
 
 /// One simulation of a module of a netlist, with all that it instantiates.
@@ -203,9 +203,13 @@ impl Simulator for NetlistSimulator<'_> {
     }
 
     fn set(&mut self, input: usize, value: &Bits) {
-        let mut changed = 0;
-        for patch in self.inputs.1[input].span().patches_to(value) {
-            changed |= patch.apply(&mut self.memory);
+        let (slot, mut changed) = (self.inputs.1[input], 0);
+        for at in 0..slot.words() {
+            let bits = value
+                .words()
+                .get(at as usize)
+                .map_or(0, |word| word & low_mask(slot.width - 64 * at));
+            changed |= Patch { word: slot.word + at, mask: u64::MAX, bits }.apply(&mut self.memory);
         }
         self.note_change(self.program.input_causes[input], changed);
     }
@@ -225,6 +229,10 @@ impl Simulator for NetlistSimulator<'_> {
 
     fn get(&self, output: usize) -> Bits {
         self.outputs.1[output].read(&self.memory)
+    }
+
+    fn values(&self) -> Vec<Bits> {
+        self.inputs.1.iter().chain(&self.outputs.1).map(|slot| slot.read(&self.memory)).collect()
     }
 
     fn hierarchy(&self) -> Hierarchy {
