@@ -175,17 +175,12 @@ impl Translator<'_> {
         let latency = self.stages(timing.read_latency, op.loc);
         let enable = if port.writes { self.module.graph.and_not(enable, mode) } else { enable };
         // Registering the address gives the word from after the edge, and registering the data the one from before.
-        let (before, after) = if timing.reads_new {
-            (latency.min(1), latency.saturating_sub(1))
-        } else {
-            (0, latency)
-        };
+        let (before, after) = if timing.reads_new { (latency, 0) } else { (0, latency) };
+        let enable = |stage| if stage == 0 { enable } else { Net::TRUE };
         let address =
-            (0..before).fold(address, |address, _| self.stage(clock, enable, address, op.loc));
+            (0..before).fold(address, |address, at| self.stage(clock, enable(at), address, op.loc));
         let word = self.module.graph.index(contents, address, width);
-        (0..after).fold(word, |word, at| {
-            self.stage(clock, if before + at == 0 { enable } else { Net::TRUE }, word, op.loc)
-        })
+        (0..after).fold(word, |word, at| self.stage(clock, enable(at), word, op.loc))
     }
 
     /// An enable for each of `width` bits, from one for each lane.
