@@ -50,3 +50,17 @@ fn start_up_code_reads_the_bits_of_a_signal_that_are_no_wires() {
          }",
     );
 }
+
+#[test]
+fn a_memory_port_agrees_at_any_latency_and_while_it_is_not_enabled() {
+    for timing in ["0, 1, old", "1, 1, old", "1, 2, new", "2, 1, old", "2, 1, new"] {
+        verify(&format!(
+            "hw.module @top(in %clk: i1, in %en: i1, in %we: i1, in %a: i2, in %d: i4, out y: i4) {{
+               %clock = seq.to_clock %clk
+               %words = seq.firmem {timing}, port_order : <3 x 4>
+               %y = seq.firmem.read_write_port %words[%a] = %d if %we, clock %clock enable %en : <3 x 4>
+               hw.output %y : i4
+             }}"
+        ));
+    }
+}

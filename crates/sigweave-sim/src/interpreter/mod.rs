@@ -54,6 +54,8 @@ pub struct Interpreter<'p> {
     changes: Changes,
     /// The writes of this round's processes.
     writes: Vec<Patch>,
+    /// The non-blocking writes of `initial` blocks, which wait until all of those have run.
+    late_writes: Vec<Patch>,
     events: Vec<Event>,
     pass_limit: u32,
     /// The last role whose tasks have begun.
@@ -99,6 +101,7 @@ impl<'p> Interpreter<'p> {
             calls: Calls::new(),
             changes: Changes::new(settling),
             writes: Vec::new(),
+            late_writes: Vec::new(),
             events: Vec::new(),
             begun: Role::Logic,
             started: false,

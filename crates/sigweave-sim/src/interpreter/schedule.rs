@@ -43,6 +43,7 @@ impl<'p> Interpreter<'p> {
                     }
                 }
             }
+            self.writes.append(&mut self.late_writes);
             self.commit();
             self.settle()?;
         }
@@ -81,6 +82,9 @@ impl<'p> Interpreter<'p> {
         match stop {
             Stop::Wait(wait) => self.suspend(id, wait),
             Stop::Halt | Stop::Unreachable => self.suspend(id, &Wait::default()),
+        }
+        if self.begun == Role::Initial {
+            self.late_writes.append(&mut self.machine.store.deferred);
         }
         self.machine.store.withdraw(&mut self.writes);
         Ok(())

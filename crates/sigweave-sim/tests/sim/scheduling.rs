@@ -171,3 +171,16 @@ fn a_loop_with_no_end_stops_at_the_limit() {
     let error = run_table(&design, "a 0").unwrap_err();
     assert_eq!(error.message, "this process took 10000 branches without waiting");
 }
+
+#[test]
+fn an_initial_block_sees_only_the_blocking_writes_of_those_before_it() {
+    let initial = |body: &str| format!("llhd.process {{\n{body}\nllhd.halt\n}}");
+    let reader = initial("%v = llhd.prb %t : i4\nllhd.drv %s, %v after %now : i4");
+    for (delay, table) in [("%now", "a,q 0,1"), ("%later", "a,q 0,0")] {
+        let writer = initial(&format!("llhd.drv %t, %one after {delay} : i4"));
+        check(
+            &with_state("in %a: i1", &format!("%t = llhd.sig %zero : i4\n{writer}\n{reader}")),
+            table,
+        );
+    }
+}

@@ -34,6 +34,8 @@ struct Compiler<'a> {
 #[derive(Default)]
 struct Draft {
     settles: bool,
+    /// Whether the results of its process show at once, as the blocking writes of `initial` do.
+    yields_at_once: bool,
     /// Whether it leaves out prints and the like, because another task does them.
     quiet: bool,
     /// The signals that it may write with a blocking drive.
@@ -177,7 +179,12 @@ impl Compiler<'_> {
     /// Adds a task with the code that `fill` compiles.
     fn add_task(&mut self, role: Role, loc: Loc, fill: impl FnOnce(&mut Self)) -> &mut Task {
         let quiet = role == Role::Controls;
-        self.task = Draft { settles: role.settles(), quiet, ..Draft::default() };
+        self.task = Draft {
+            settles: role.settles(),
+            yields_at_once: role == Role::Initial,
+            quiet,
+            ..Draft::default()
+        };
         let entry = self.here();
         fill(self);
         self.push(Instruction::Halt);

@@ -283,7 +283,9 @@ impl Compiler<'_> {
     fn set_results(&mut self, values: &[Value]) {
         for (result, &value) in self.task.results.clone().into_iter().zip(values) {
             let value = self.operand(value);
-            self.drive(View::of(result, Storage::Shared), value, None, Timing::NonBlocking);
+            let timing =
+                if self.task.yields_at_once { Timing::Blocking } else { Timing::NonBlocking };
+            self.drive(View::of(result, Storage::Shared), value, None, timing);
         }
     }
 

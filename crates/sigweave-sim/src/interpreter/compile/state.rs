@@ -11,6 +11,13 @@ use crate::compute::Emit;
 use crate::interpreter::code::{Instruction, Role, Timing, Wait};
 use crate::words::Slot;
 
+/// Holds if `on` is 1 and `off` is 0, as far as there are any.
+#[derive(Clone, Copy, Default)]
+struct Enable {
+    on: Option<Value>,
+    off: Option<Value>,
+}
+
 fn start_of(op: &Op) -> Option<&Start> {
     match &op.kind {
         OpKind::Register(register) => Some(&register.start),
@@ -96,7 +103,10 @@ impl Compiler<'_> {
     fn register(&mut self, op: &Op, register: &Register) {
         let (pins, state) = (register.pins(&op.operands), self.view(op.results[0]));
         if let Some(initial) = pins.initial {
-            self.add_task(Role::Initial, op.loc, |c| c.store(state, initial));
+            self.add_task(Role::Initial, op.loc, |c| {
+                let initial = c.operand(initial);
+                c.drive(state, initial, None, Timing::Blocking);
+            });
         }
         if !pins.asynchronous.is_empty() {
             self.follow_controls(op, &pins.asynchronous);
@@ -132,21 +142,38 @@ impl Compiler<'_> {
         self.element(contents, address, width, width)
     }
 
-    /// What `source` was `cycles` rising edges ago.
-    fn delayed(&mut self, source: View, cycles: u32, clock: Value, loc: Loc) -> View {
+    /// What `source` was `cycles` rising edges ago. The first stage holds unless `enable` is 1.
+    fn delayed(
+        &mut self,
+        source: View,
+        cycles: u32,
+        clock: Value,
+        enable: Enable,
+        loc: Loc,
+    ) -> View {
         if cycles == 0 {
             return source;
         }
         let (width, line) = (source.width, self.slot(source.width.saturating_mul(cycles)));
         self.on_edge(clock, Edge::Rising, loc, |c| {
             let (next, newest) = (c.slot(line.width), c.read_span(source));
-            c.emit_copy(next.span(), newest);
+            let enabled = c.enabled(enable);
+            c.emit_copy(next.span(), line.span().part(0, width));
+            c.when(Some(enabled), |c| c.emit_copy(next.span(), newest));
             c.emit_copy(next.span().part(width.into(), line.width), line.span());
             c.drive(View::of(line, Storage::Shared), next, None, Timing::NonBlocking);
         });
         View::of(line, Storage::Shared)
             .fixed_part((line.width - width).into(), width)
             .unwrap_or(source)
+    }
+
+    fn enabled(&mut self, Enable { on, off }: Enable) -> Slot {
+        let always = self.constant(&Bits::ones(1));
+        let on = on.map_or(always, |on| self.operand(on));
+        let Some(off) = off.map(|off| self.operand(off)) else { return on };
+        let allowed = self.not(off);
+        self.binary(BinaryOp::And, on, allowed)
     }
 
     fn firmem_port(&mut self, op: &Op, port: FirMemPort) {
@@ -156,7 +183,8 @@ impl Compiler<'_> {
         };
         let (enable, rest) = rest.split_at(port.has_enable.into());
         if port.reads {
-            self.firmem_read(op, timing);
+            let write_mode = port.writes.then(|| rest[1]);
+            self.firmem_read(op, timing, Enable { on: enable.first().copied(), off: write_mode });
         }
         if !port.writes {
             return;
@@ -164,7 +192,13 @@ impl Compiler<'_> {
         let (mode, mask) = rest[1..].split_at(port.reads.into());
         let mut late = |value: &Value| {
             let view = self.view(*value);
-            self.delayed(view, timing.write_latency.saturating_sub(1), clock, op.loc)
+            self.delayed(
+                view,
+                timing.write_latency.saturating_sub(1),
+                clock,
+                Enable::default(),
+                op.loc,
+            )
         };
         let conditions: Vec<View> = enable.iter().chain(mode).map(&mut late).collect();
         let (address, data, mask) = (late(&address), late(&rest[0]), mask.first().map(late));
@@ -194,19 +228,18 @@ impl Compiler<'_> {
         mask
     }
 
-    /// A read that is not enabled is undefined, so it may read as any other does.
-    fn firmem_read(&mut self, op: &Op, timing: FirMem) {
+    fn firmem_read(&mut self, op: &Op, timing: FirMem, enable: Enable) {
         let (clock, result) = (op.operands[2], self.home(op.results[0]));
         let early = if timing.reads_new { timing.read_latency } else { 0 };
         let address = self.view(op.operands[1]);
-        let address = self.delayed(address, early, clock, op.loc);
+        let address = self.delayed(address, early, clock, enable, op.loc);
         let data = View::of(self.slot(result.width), Storage::Shared);
         self.add_task(Role::Level, op.loc, |c| {
             let address = c.read(address);
             let word = c.word(op.operands[0], address, result.width);
             c.forward(word, data);
         });
-        let late = self.delayed(data, timing.read_latency - early, clock, op.loc);
+        let late = self.delayed(data, timing.read_latency - early, clock, enable, op.loc);
         self.add_task(Role::Level, op.loc, |c| c.forward(late, View::of(result, Storage::Shared)));
     }
 
