@@ -12,7 +12,10 @@ proptest! {
     #[test]
     fn the_netlist_agrees_with_the_interpreter(design in random_design()) {
         let effort = Effort { cycles: 24, ..Effort::default() };
-        let verification = Design::parse("random.mlir", &design.text)?.verify(&Options::default(), effort)?;
+        // Entering the pool once spares each of the many small parallel steps a change of thread.
+        let verification = rayon::scope(|_| {
+            Design::parse("random.mlir", &design.text)?.verify(&Options::default(), effort)
+        })?;
         let messages = verification.messages();
         prop_assert!(messages.list().is_empty(), "{}", messages.render(false));
     }
