@@ -19,5 +19,5 @@ mod wiring;
 pub use graph::{Graph, Net};
 pub use operator::{Comparison, ConstantId, Leaf, Operator};
 pub use raise::Raiser;
-pub use sat::{Answer, Prover, Witness};
+pub use sat::{Answer, Miter, Prover, Witness};
 pub use substitute::Substitution;

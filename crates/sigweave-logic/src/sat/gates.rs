@@ -1,52 +1,52 @@
-//! One-bit gates as clauses. This is the only file that knows the solver.
+//! One-bit gates that fold and are shared as they are built.
 
-use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
+use batsat::Var;
 use rustc_hash::FxHashMap;
 
 pub(super) use batsat::Lit;
 
-/// Counts down the conflicts that a search may have, so that giving up does not depend on a clock.
-struct Budget(u64);
-
-impl Callbacks for Budget {
-    fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
-        if kind == ClauseKind::Learnt {
-            self.0 = self.0.saturating_sub(1);
-        }
-    }
-
-    fn stop(&self) -> bool {
-        self.0 == 0
-    }
-}
-
-#[derive(PartialEq, Eq, Hash)]
-enum Gate {
+/// A literal's variable is the number of its gate, which is above those of the gate's inputs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Gate {
+    True,
+    Free,
     And(Lit, Lit),
     Xor(Lit, Lit),
     Mux(Lit, Lit, Lit),
 }
 
 pub(super) struct Gates {
-    solver: batsat::Solver<Budget>,
+    pub(super) list: Vec<Gate>,
     shared: FxHashMap<Gate, Lit>,
     truth: Lit,
 }
 
-impl Gates {
-    pub(super) fn new() -> Gates {
-        let mut solver = batsat::Solver::new(SolverOpts::default(), Budget(0));
-        let truth = Lit::new(solver.new_var_default(), true);
-        solver.add_clause_reuse(&mut vec![truth]);
-        Gates { solver, shared: FxHashMap::default(), truth }
-    }
+pub(super) fn number(literal: Lit) -> usize {
+    literal.var().idx() as usize
+}
 
+pub(super) fn inverted_if(invert: bool, literal: Lit) -> Lit {
+    if invert { !literal } else { literal }
+}
+
+pub(super) fn output_of(gate: usize) -> Lit {
+    Lit::new(Var::unsafe_from_idx(gate as u32), true)
+}
+
+impl Default for Gates {
+    fn default() -> Gates {
+        Gates { list: vec![Gate::True], shared: FxHashMap::default(), truth: output_of(0) }
+    }
+}
+
+impl Gates {
     pub(super) fn constant(&self, value: bool) -> Lit {
-        if value { self.truth } else { !self.truth }
+        inverted_if(!value, self.truth)
     }
 
     pub(super) fn variable(&mut self) -> Lit {
-        Lit::new(self.solver.new_var_default(), true)
+        self.list.push(Gate::Free);
+        output_of(self.list.len() - 1)
     }
 
     pub(super) fn and(&mut self, a: Lit, b: Lit) -> Lit {
@@ -57,7 +57,7 @@ impl Gates {
         if a == self.truth || a == b {
             return b;
         }
-        self.define(Gate::And(a, b), |y| [[!y, a, a], [!y, b, b], [y, !a, !b]])
+        self.define(Gate::And(a, b))
     }
 
     pub(super) fn or(&mut self, a: Lit, b: Lit) -> Lit {
@@ -70,9 +70,10 @@ impl Gates {
             return self.constant(a != b);
         }
         if a.var() == self.truth.var() {
-            return if a == self.truth { !b } else { b };
+            return inverted_if(a == self.truth, b);
         }
-        self.define(Gate::Xor(a, b), |y| [[!y, a, b], [!y, !a, !b], [y, !a, b], [y, a, !b]])
+        let plain = self.define(Gate::Xor(output_of(number(a)), output_of(number(b))));
+        inverted_if(a.sign() != b.sign(), plain)
     }
 
     pub(super) fn mux(&mut self, select: Lit, yes: Lit, no: Lit) -> Lit {
@@ -83,40 +84,15 @@ impl Gates {
             let arms = (self.and(select, yes), self.and(!select, no));
             return self.or(arms.0, arms.1);
         }
-        self.define(Gate::Mux(select, yes, no), |y| {
-            [[!select, !yes, y], [!select, yes, !y], [select, !no, y], [select, no, !y]]
+        let gate =
+            if select.sign() { Gate::Mux(select, yes, no) } else { Gate::Mux(!select, no, yes) };
+        self.define(gate)
+    }
+
+    fn define(&mut self, gate: Gate) -> Lit {
+        *self.shared.entry(gate).or_insert_with(|| {
+            self.list.push(gate);
+            output_of(self.list.len() - 1)
         })
-    }
-
-    fn define<const N: usize>(
-        &mut self,
-        gate: Gate,
-        clauses: impl Fn(Lit) -> [[Lit; 3]; N],
-    ) -> Lit {
-        if let Some(&known) = self.shared.get(&gate) {
-            return known;
-        }
-        let output = self.variable();
-        let mut buffer = Vec::new();
-        for clause in clauses(output) {
-            buffer.clear();
-            buffer.extend(clause);
-            self.solver.add_clause_reuse(&mut buffer);
-        }
-        self.shared.insert(gate, output);
-        output
-    }
-
-    /// Whether `goal` can be true, or `None` if `conflicts` ran out first.
-    pub(super) fn solve(&mut self, goal: Lit, conflicts: &mut u64) -> Option<bool> {
-        self.solver.cb_mut().0 = *conflicts;
-        let answer = self.solver.solve_limited(&[goal]);
-        *conflicts = self.solver.cb().0;
-        (answer != lbool::UNDEF).then(|| answer == lbool::TRUE)
-    }
-
-    /// The literal's value in the solution that was found last.
-    pub(super) fn value(&self, literal: Lit) -> bool {
-        self.solver.value_lit(literal) == lbool::TRUE
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use sigweave_ir::Bits;
 
 use super::gates::{Gates, Lit};
+use super::solver::Solver;
 use super::words::cost;
 use crate::{Graph, Net, Operator};
 
@@ -108,11 +109,12 @@ impl Prover {
             let literal = encoding.bit(goal, 0);
             let allowed = CONFLICTS_PER_QUESTION.min(self.conflicts);
             let mut unspent = allowed;
-            let possible = encoding.gates.solve(literal, &mut unspent);
+            let mut solver = Solver::default();
+            let possible = solver.solve(&encoding.gates, literal, &mut unspent);
             self.conflicts -= allowed - unspent;
             match possible {
                 Some(false) => return Answer::Never,
-                Some(true) if whole => return Answer::When(encoding.witness()),
+                Some(true) if whole => return Answer::When(encoding.witness(&solver)),
                 Some(true) => {}
                 None => break,
             }
@@ -156,7 +158,7 @@ struct Encoding<'a> {
 impl<'a> Encoding<'a> {
     fn new(graph: &'a Graph, nets: &[Net]) -> Encoding<'a> {
         let (words, free) = Default::default();
-        let mut encoding = Encoding { graph, gates: Gates::new(), words, free };
+        let mut encoding = Encoding { graph, gates: Gates::default(), words, free };
         for &net in nets {
             let word = encoding.encode(net);
             encoding.words.insert(net, word);
@@ -189,11 +191,11 @@ impl<'a> Encoding<'a> {
         }
     }
 
-    fn witness(&self) -> Witness {
+    fn witness(&self, solver: &Solver) -> Witness {
         let mut values: FxHashMap<Net, Bits> = FxHashMap::default();
         for (&(leaf, index), &literal) in &self.free {
             let bits = values.entry(leaf).or_insert_with(|| Bits::zero(self.graph.width(leaf)));
-            bits.set_bit(index, self.gates.value(literal));
+            bits.set_bit(index, solver.value(literal) == Some(true));
         }
         let mut witness: Witness = values.into_iter().collect();
         witness.sort_unstable_by_key(|&(leaf, _)| leaf);

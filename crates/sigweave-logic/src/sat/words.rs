@@ -5,7 +5,7 @@ use sigweave_ir::BinaryOp;
 use super::gates::{Gates, Lit};
 use crate::{Comparison, Operator};
 
-type Word = Vec<Lit>;
+pub(super) type Word = Vec<Lit>;
 
 /// About how many gates [`Gates::word`] makes.
 pub(super) fn cost(operator: Operator, width: u32, widest_operand: u32) -> u64 {
@@ -60,7 +60,8 @@ impl Gates {
             BinaryOp::Xor => self.zip(a, b, Gates::xor),
             BinaryOp::Add => self.add(a, b, false).0,
             BinaryOp::Sub => self.subtract(a, b).0,
-            BinaryOp::Mul => self.multiply(a, b),
+            // In one order, so that `a * b` and `b * a` are the same gates.
+            BinaryOp::Mul => self.multiply(a.max(b), a.min(b)),
             BinaryOp::DivU => self.divide(a, b).0,
             BinaryOp::ModU => self.divide(a, b).1,
             BinaryOp::DivS | BinaryOp::ModS => self.divide_signed(op, a, b),
@@ -142,7 +143,7 @@ impl Gates {
         self.choose(too_far, &vec![fill; word.len()], &word)
     }
 
-    fn compare(&mut self, comparison: Comparison, a: &[Lit], b: &[Lit]) -> Lit {
+    pub(super) fn compare(&mut self, comparison: Comparison, a: &[Lit], b: &[Lit]) -> Lit {
         let differences = self.zip(a, b, Gates::xor);
         if comparison == Comparison::Equal {
             return !self.reduce(&differences, Gates::or);
