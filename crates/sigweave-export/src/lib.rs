@@ -15,6 +15,6 @@ mod verilog;
 
 pub use self::core::to_core;
 pub use json::write_json;
-pub use report::{Counts, DomainReport, ModuleReport, Report};
+pub use report::{Counts, DomainReport, ModuleReport, Report, printable};
 pub use schematic::{Schematic, SchematicError};
 pub use verilog::write_verilog;

@@ -189,7 +189,7 @@ fn domain_report(netlist: &Netlist, domain: ClockDomain) -> DomainReport {
 }
 
 /// A name with nothing in it that a terminal would act on.
-fn printable(name: &str) -> String {
+pub fn printable(name: &str) -> String {
     let escape =
         |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     name.chars().map(escape).collect()

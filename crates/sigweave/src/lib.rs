@@ -21,6 +21,7 @@
 
 mod check;
 mod design;
+mod diff;
 mod elaborate;
 mod error;
 mod files;
@@ -34,9 +35,11 @@ mod verify;
 
 pub use check::{Baseline, Config, Finding, Findings, FindingsFormat, Level, Place, Related, Rule};
 pub use design::Design;
+pub use diff::{Diff, DiffFormat};
 pub use error::{Diagnostics, Error};
 pub use options::Options;
 pub use passes::Pass;
+pub use sigweave_equiv::{Budget, Change, Counterexample, Doubt, Kind, Open, Shape, Verdict};
 pub use sigweave_export::{Counts, DomainReport, ModuleReport, Report, Schematic};
 pub use sigweave_ir::{Diagnostic, Limits, Severity, Span};
 pub use simulate::{Simulation, SimulationReport, Stimulus};

@@ -123,7 +123,7 @@ impl Design {
     }
 }
 
-fn only_top(tops: &[Name]) -> Result<Name, Error> {
+pub(crate) fn only_top(tops: &[Name]) -> Result<Name, Error> {
     let &[top] = tops else {
         let names: Vec<String> = tops.iter().take(5).map(|top| format!("`{top}`")).collect();
         return Err(Error::Unusable {

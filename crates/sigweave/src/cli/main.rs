@@ -1,6 +1,7 @@
 //! The command line. Each command has a file, with its arguments and a `run`.
 
 mod check;
+mod diff;
 mod input;
 mod opt;
 mod output;
@@ -46,6 +47,7 @@ enum Command {
     Sim(sim::Arguments),
     Verify(verify::Arguments),
     Opt(opt::Arguments),
+    Diff(diff::Arguments),
     Stat(stat::Arguments),
     Show(show::Arguments),
     /// Print a script that completes the command line in a shell
@@ -87,6 +89,7 @@ fn run(Arguments { command, jobs }: Arguments) -> Result<Verdict, Error> {
         Command::Verify(arguments) => verify::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Opt(arguments) => opt::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Stat(arguments) => stat::run(&arguments),
         Command::Show(arguments) => show::run(&arguments),
         Command::Completions { shell } => {

@@ -1,0 +1,115 @@
+//! Both designs in the simulator. Every counterexample is made here, by running it.
+
+use std::collections::BTreeMap;
+
+use sigweave_ir::{Bits, Limits};
+use sigweave_sim::{NetlistSimulator, Outcome, Pin, Purpose, Simulator, Special, match_pins};
+
+use crate::{Counterexample, Doubt, Side};
+
+pub(crate) struct Bench<'a> {
+    sides: [Side<'a>; 2],
+    limits: &'a Limits,
+    confirm: &'a dyn Fn(&Counterexample) -> bool,
+    /// Those of the old side.
+    pub(super) inputs: Vec<Pin>,
+    /// The new side's number for each of the old side's inputs, and for each of its outputs.
+    partners: [Vec<usize>; 2],
+    /// The clocks and resets of either side.
+    pub(super) special: Vec<Special>,
+    /// The width of all pins together.
+    pub(super) row_bits: u64,
+}
+
+fn simulators<'a>(sides: [Side<'a>; 2], limits: &Limits) -> Outcome<[NetlistSimulator<'a>; 2]> {
+    let [old, new] = sides.map(|side| NetlistSimulator::new(side.netlist, side.top, limits));
+    Ok([old?, new?])
+}
+
+fn all_partners(old: &[Pin], new: &[Pin]) -> Option<Vec<usize>> {
+    match_pins(old, new).into_iter().collect::<Option<_>>().filter(|_| old.len() == new.len())
+}
+
+impl<'a> Bench<'a> {
+    /// The error says why the designs cannot be run side by side.
+    pub(crate) fn new(
+        sides: [Side<'a>; 2],
+        limits: &'a Limits,
+        confirm: &'a dyn Fn(&Counterexample) -> bool,
+    ) -> Result<Bench<'a>, String> {
+        let [old, new] = simulators(sides, limits).map_err(|refusal| refusal.message)?;
+        let partners = all_partners(old.inputs(), new.inputs())
+            .zip(all_partners(old.outputs(), new.outputs()));
+        let (inputs, outputs) =
+            partners.ok_or("black boxes were renamed, so no table fits both designs")?;
+        let olds: BTreeMap<usize, usize> = inputs.iter().copied().zip(0..).collect();
+        let news =
+            new.special_inputs().into_iter().map(|it| Special { input: olds[&it.input], ..it });
+        let mut special: Vec<Special> = news.chain(old.special_inputs()).collect();
+        // A clock sorts first, and so wins over a reset.
+        special.sort_unstable();
+        special.dedup_by_key(|it| (it.input, it.bit));
+        let partners = [inputs, outputs];
+        let row_bits =
+            old.inputs().iter().chain(old.outputs()).map(|pin| u64::from(pin.width)).sum();
+        Ok(Bench {
+            sides,
+            limits,
+            confirm,
+            inputs: old.inputs().to_vec(),
+            partners,
+            special,
+            row_bits,
+        })
+    }
+
+    pub(super) fn clocks(&self) -> Vec<Special> {
+        self.special.iter().filter(|it| it.purpose == Purpose::Clock).copied().collect()
+    }
+
+    /// Runs from the start values, with a value for each input in each step, until an output differs.
+    pub(super) fn run(
+        &self,
+        steps: impl Iterator<Item = Vec<Bits>>,
+        doubt: &mut Doubt,
+    ) -> Option<Counterexample> {
+        match self.first_difference(steps) {
+            Ok(Some(found)) if (self.confirm)(&found) => return Some(found),
+            Ok(Some(found)) => doubt.note(format!(
+                "the netlists differ at `{}` on vectors that the designs do not replay",
+                found.output
+            )),
+            Ok(None) => {}
+            Err(error) => doubt.note(error.message),
+        }
+        None
+    }
+
+    fn first_difference(
+        &self,
+        steps: impl Iterator<Item = Vec<Bits>>,
+    ) -> Outcome<Option<Counterexample>> {
+        let ([mut old, mut new], [inputs, outputs]) =
+            (simulators(self.sides, self.limits)?, &self.partners);
+        let mut rows = Vec::new();
+        for values in steps {
+            for (input, value) in values.iter().enumerate() {
+                old.set(input, value);
+                new.set(inputs[input], value);
+            }
+            old.step()?;
+            new.step()?;
+            rows.push(old.values());
+            if let Some(at) = (0..outputs.len()).find(|&at| old.get(at) != new.get(outputs[at])) {
+                return Ok(Some(Counterexample {
+                    pins: [old.inputs(), old.outputs()].concat(),
+                    steps: rows,
+                    output: old.outputs()[at].name.clone(),
+                    old: old.get(at),
+                    new: new.get(outputs[at]),
+                }));
+            }
+        }
+        Ok(None)
+    }
+}
