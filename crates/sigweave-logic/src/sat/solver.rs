@@ -72,7 +72,10 @@ impl Solver {
         self.questions += 1;
         let floor = budget.saturating_sub(most);
         while *budget > floor {
-            let (before, allowed) = (self.work(), CONFLICTS_PER_STRETCH.min(*budget - floor));
+            // One conflict can take a propagation for each variable.
+            let price = 1 + self.loaded.len() as u64 / PROPAGATIONS_PER_CONFLICT;
+            let (before, allowed) =
+                (self.work(), CONFLICTS_PER_STRETCH.min((*budget - floor).div_ceil(price)));
             let mut unspent = allowed;
             let answer = self.solve(gates, goal, &mut unspent);
             *budget = budget.saturating_sub(allowed - unspent + self.work().saturating_sub(before));

@@ -67,7 +67,7 @@ impl Design {
 
 fn write_table(found: &Counterexample, out: &mut impl Write) -> io::Result<()> {
     let mut table = TableWriter::new(out, &found.pins)?;
-    found.steps.iter().try_for_each(|values| table.row(values.iter().cloned()))?;
+    found.steps.iter().try_for_each(|values| table.row(values))?;
     table.finish()
 }
 

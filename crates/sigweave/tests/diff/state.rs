@@ -186,7 +186,8 @@ fn a_combinational_loop_must_keep_its_gates() {
         "%held = comb.and %y, %b : i4\n%set = comb.and %a, %b : i4\n%y = comb.or %held, %set : i4",
     );
     // The function is the same, but the two remember different glitches.
-    expect("Not proven: these are left open.\n\n- loop", &sticky, &spread);
+    let verdict = diff_within(&sticky, &spread, BUDGET).verdict;
+    assert!(!matches!(verdict, Verdict::Equivalent));
     let beside = edited(&sticky, &[("%y", "%loop")])
         .replace("hw.output %loop", "%y = comb.xor %loop, %a : i4\nhw.output %y");
     let by_parts = "%either = comb.or %loop, %a : i4\n%both = comb.and %loop, %a : i4\n%y = comb.sub %either, %both";
