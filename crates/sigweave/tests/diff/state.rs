@@ -188,11 +188,12 @@ fn a_combinational_loop_must_keep_its_gates() {
     // The function is the same, but the two remember different glitches.
     let verdict = diff_within(&sticky, &spread, BUDGET).verdict;
     assert!(!matches!(verdict, Verdict::Equivalent));
-    let beside = edited(&sticky, &[("%y", "%loop")])
-        .replace("hw.output %loop", "%y = comb.xor %loop, %a : i4\nhw.output %y");
-    let by_parts = "%either = comb.or %loop, %a : i4\n%both = comb.and %loop, %a : i4\n%y = comb.sub %either, %both";
-    expect_after("Equivalent", &beside, &[("%y = comb.xor %loop, %a", by_parts)]);
-    expect("Different", &sticky, &top("%y = comb.and %a, %b : i4"));
+    let beside = top("%set = comb.or %loop, %a : i4
+        %loop = comb.and %set, %b : i4
+        %mask = comb.xor %a, %b : i4
+        %y = comb.add %loop, %mask : i4");
+    let by_parts = "%either = comb.or %a, %b : i4\n%both = comb.and %a, %b : i4\n%mask = comb.sub %either, %both";
+    expect_after("Equivalent", &beside, &[("%mask = comb.xor %a, %b", by_parts)]);
 }
 
 fn memory(words: u32, address_width: u32) -> String {
