@@ -67,3 +67,35 @@ fn a_memory_port_agrees_at_any_latency_and_while_it_is_not_enabled() {
         ));
     }
 }
+
+#[test]
+fn a_clocked_process_that_changes_nothing_makes_no_wire() {
+    verify(
+        "hw.module @top(in %clk: i1, out y: i4) {
+           %now = llhd.constant_time <0ns, 0d, 1e>
+           %later = llhd.constant_time <0ns, 1d, 0e>
+           %true = hw.constant true
+           %start = hw.constant 5 : i4
+           %s = llhd.sig %start : i4
+           llhd.process {
+             cf.br ^wait
+           ^wait:
+             llhd.wait (%clk : i1), ^check(%clk : i1)
+           ^check(%past: i1):
+             %was_low = comb.xor %past, %true : i1
+             %rose = comb.and %was_low, %clk : i1
+             %same = llhd.prb %s : i4
+             llhd.drv %s, %same after %later if %rose : i4
+             cf.br ^wait
+           }
+           llhd.process {
+             %old = llhd.prb %s : i4
+             %new = comb.add %old, %old : i4
+             llhd.drv %s, %new after %now : i4
+             llhd.halt
+           }
+           %y = llhd.prb %s : i4
+           hw.output %y : i4
+         }",
+    );
+}

@@ -200,7 +200,8 @@ impl<'a> Survey<'a> {
 
     fn add(&mut self, effects: Effects, clocking: Option<Clocking>) {
         for writes in effects.writes.iter().filter(|_| clocking.is_none()) {
-            let bits = writes.pieces.iter().map(|piece| piece.bits(&self.evaluator.graph));
+            let driven = writes.pieces.iter().filter(|piece| piece.enable != Net::FALSE);
+            let bits = driven.map(|piece| piece.bits(&self.evaluator.graph));
             self.evaluator.variables[writes.variable].level_bits.extend(bits);
         }
         for writes in
