@@ -32,7 +32,7 @@ impl Default for Limits {
     fn default() -> Limits {
         Limits {
             unroll: 4096,
-            steps: 10_000_000,
+            steps: 40_000_000,
             recursion: 256,
             specialisations: 10_000,
             flattened_cells: 10_000_000,

@@ -89,6 +89,11 @@ impl Sources {
         Some(self.origins[found].1)
     }
 
+    /// The HDL file of each origin. Names repeat.
+    pub fn origin_files(&self) -> impl Iterator<Item = Name> {
+        self.origins.iter().map(|(_, span)| span.file)
+    }
+
     /// The input file that holds `loc`, and the byte offset in it.
     pub fn locate(&self, loc: Loc) -> Option<(&SourceFile, usize)> {
         let file = self.files[..self.files.partition_point(|file| file.start <= loc.0)].last()?;

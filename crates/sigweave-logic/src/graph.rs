@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use sigweave_ir::{Bits, Loc};
+use sigweave_ir::{BinaryOp, Bits, Loc};
 use smallvec::SmallVec;
 
 use crate::{ConstantId, Leaf, Operator};
@@ -52,6 +52,7 @@ pub struct Graph {
     constants: Vec<Bits>,
     /// Each node with its hash, so that the table grows without looking at the nodes.
     shared: HashTable<(u32, Net)>,
+    work: u64,
     loc: Loc,
 }
 
@@ -73,6 +74,7 @@ impl Graph {
             lows: Vec::with_capacity(2 * nodes),
             constants: Vec::new(),
             shared: HashTable::with_capacity(nodes),
+            work: 0,
             loc: Loc::NONE,
         };
         for bits in [Bits::zero(0), Bits::zero(1), Bits::ones(1)] {
@@ -89,6 +91,11 @@ impl Graph {
     #[inline]
     pub fn size(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Grows with the time and the memory that building has taken: by operands, and by words of constants.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// Gives the nodes that are made from now on this place in the source.
@@ -259,17 +266,23 @@ impl Graph {
             operands.iter().filter_map(|&operand| self.as_constant(operand)).collect();
         let bits = operator.evaluate(width, &values)?;
         drop(values);
+        if matches!(operator, Operator::Binary(op) if !op.is_bitwise() && !op.is_shift() && op != BinaryOp::Add)
+        {
+            self.work += (bits.words().len() as u64).pow(2) / 64;
+        }
         Some(self.constant(bits))
     }
 
     /// The node exactly as given, shared with an equal one.
     pub(crate) fn intern(&mut self, operator: Operator, width: u32, operands: &[Net]) -> Net {
+        self.work += operands.len() as u64;
         let hash = FxBuildHasher.hash_one((operator, width, operands)) as u32;
         let same = |net| self.view(net) == (operator, operands) && self.width(net) == width;
         self.find(hash, same).unwrap_or_else(|| self.add(hash, operator, width, operands))
     }
 
     fn add_constant(&mut self, bits: Bits) -> Net {
+        self.work += bits.words().len() as u64;
         let hash = FxBuildHasher.hash_one(&bits) as u32;
         self.find(hash, |net| self.as_constant(net) == Some(&bits)).unwrap_or_else(|| {
             let (id, width) = (ConstantId(self.constants.len() as u32), bits.width());

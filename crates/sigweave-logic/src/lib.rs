@@ -10,7 +10,7 @@ mod compare;
 mod derived;
 mod graph;
 mod operator;
-mod raise;
+
 mod sat;
 mod select;
 mod substitute;
@@ -18,6 +18,5 @@ mod wiring;
 
 pub use graph::{Graph, Net};
 pub use operator::{Comparison, ConstantId, Leaf, Operator};
-pub use raise::Raiser;
 pub use sat::{Answer, Miter, Prover, Witness};
 pub use substitute::Substitution;

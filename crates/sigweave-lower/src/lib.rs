@@ -10,6 +10,7 @@ mod netlist;
 mod observation;
 mod parallel;
 mod process;
+mod size;
 mod symbolic;
 
 pub use black_box::declare_black_boxes;
@@ -17,3 +18,4 @@ pub use netlist::{children_first, to_netlist};
 pub use observation::{Observation, Observed};
 pub use parallel::largest_first;
 pub use process::{Options, lower_and_observe, lower_processes};
+pub use size::oversized;

@@ -8,6 +8,9 @@ use crate::cloner::Cloner;
 use crate::hierarchy::{Hierarchy, callee};
 use crate::succeed_unless;
 
+/// What a copied operation counts for against the limit on steps, by the memory that it takes.
+const STEPS_PER_COPY: u64 = 16;
+
 /// Inlines into processes the calls of coroutines that wait or halt, themselves or further down.
 pub fn inline_waiting_calls(design: &mut Design, limits: &Limits) -> Result<(), Vec<Diagnostic>> {
     if !design.units.values().any(suspends) {
@@ -100,7 +103,7 @@ impl Inliner<'_> {
                 ));
             }
             let size = callee.size.ok_or_else(|| refusal(op.loc, name, "recursively"))?;
-            spent = spent.saturating_add(size);
+            spent = spent.saturating_add(size.saturating_mul(STEPS_PER_COPY));
             if spent > self.limits.steps {
                 let limit = self.limits.steps;
                 let message = format!("inlining `{name}` is past the limit of {limit} steps");

@@ -1,8 +1,9 @@
 //! Reading a design.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use sigweave_ir::{Diagnostic, Sources};
 
 use crate::files::SearchPath;
@@ -37,6 +38,17 @@ impl Design {
     /// Adds a folder to look for memory files in, after the working folder and those of the inputs.
     pub fn add_search_folder(&mut self, folder: impl AsRef<Path>) {
         self.search.add(folder.as_ref());
+    }
+
+    /// The HDL files that the design's locations name, as far as they can be found.
+    pub fn hdl_files(&self) -> Vec<PathBuf> {
+        let mut seen = FxHashSet::default();
+        self.ir
+            .sources
+            .origin_files()
+            .filter(|&name| seen.insert(name))
+            .filter_map(|name| self.search.find(&name))
+            .collect()
     }
 
     /// The design as MLIR that CIRCT 1.162 reads.

@@ -17,10 +17,14 @@ impl SearchPath {
     }
 
     /// Only ordinary files count, since the name comes from the input and a device may never end.
-    pub(crate) fn read(&self, name: &str) -> io::Result<String> {
+    pub(crate) fn find(&self, name: &str) -> Option<PathBuf> {
         let mut candidates =
             std::iter::once(name.into()).chain(self.0.iter().map(|folder| folder.join(name)));
-        let path: PathBuf = candidates.find(|path: &PathBuf| path.is_file()).ok_or_else(|| {
+        candidates.find(|path: &PathBuf| path.is_file())
+    }
+
+    pub(crate) fn read(&self, name: &str) -> io::Result<String> {
+        let path = self.find(name).ok_or_else(|| {
             let folders: String =
                 self.0.iter().map(|folder| format!(" or in `{}`", folder.display())).collect();
             io::Error::new(

@@ -6,13 +6,14 @@ use sigweave_lower::{largest_first, lower_processes};
 
 use crate::{Design, Error, Options};
 
+type Outcome = Result<(), Vec<Diagnostic>>;
+
 /// A transformation from IR to IR.
 #[derive(Debug)]
 pub struct Pass {
     pub name: &'static str,
     pub summary: &'static str,
-    /// Gives what it refused.
-    run: fn(&mut Design, &Options) -> Vec<Diagnostic>,
+    run: fn(&mut Design, &Options) -> Outcome,
 }
 
 impl Pass {
@@ -30,13 +31,13 @@ impl Pass {
                         Ok(())
                     }
                 };
-                expanded.and_then(split).err().unwrap_or_default()
+                expanded.and_then(split)
             },
         },
         Pass {
             name: "clean-void",
             summary: "Remove ports, parameters, results, operands, block arguments and fields that have no bits",
-            run: |design, _| sigweave_shape::clean_void(&mut design.ir).err().unwrap_or_default(),
+            run: |design, _| sigweave_shape::clean_void(&mut design.ir),
         },
         Pass {
             name: "simplify-cfg",
@@ -52,16 +53,18 @@ impl Pass {
             name: "lower-processes",
             summary: "Turn processes, calls and conditional drives into wires, registers, latches and memories",
             run: |design, options| {
-                design.lower_processes_with(
-                    &Options { keep_assertions: true, ..options.clone() },
-                    lower_processes,
+                let options = Options { keep_assertions: true, ..options.clone() };
+                refuse_any(
+                    design
+                        .lower_processes_with(&options, lower_processes)
+                        .map_err(|error| vec![error])?,
                 )
             },
         },
         Pass {
             name: "lower-references",
             summary: "Turn reference ports and global signals into plain ports",
-            run: |design, _| sigweave_shape::lower_references(&mut design.ir),
+            run: |design, _| refuse_any(sigweave_shape::lower_references(&mut design.ir)),
         },
         Pass {
             name: "combine-drives",
@@ -79,12 +82,13 @@ impl Pass {
 }
 
 /// Runs a pass that works on one unit at a time, and never refuses.
-fn each_unit<R: Send>(
-    design: &mut Design,
-    pass: impl Fn(&mut Unit) -> R + Sync,
-) -> Vec<Diagnostic> {
+fn each_unit<R: Send>(design: &mut Design, pass: impl Fn(&mut Unit) -> R + Sync) -> Outcome {
     largest_first(design.ir.units.values_mut(), |unit| unit.body.ops.len(), pass);
-    Vec::new()
+    Ok(())
+}
+
+fn refuse_any(errors: Vec<Diagnostic>) -> Outcome {
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
 impl Design {
@@ -99,8 +103,7 @@ impl Design {
     /// # Ok::<(), sigweave::Error>(())
     /// ```
     pub fn run(mut self, pass: &Pass, options: &Options) -> Result<Design, Error> {
-        let errors = (pass.run)(&mut self, options);
-        self.reporter().refuse_any(errors)?;
+        (pass.run)(&mut self, options).map_err(|errors| self.reporter().refuse(errors))?;
         debug_assert_eq!(sigweave_ir::verify(&self.ir), [], "after {}", pass.name);
         Ok(self)
     }

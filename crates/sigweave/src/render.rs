@@ -17,16 +17,23 @@ fn renderer(colour: bool) -> Renderer {
     if colour { Renderer::styled() } else { Renderer::plain() }
 }
 
+/// Names come from the input. A line break in one must not start a line in a terminal or a CI log.
+fn on_one_line(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
 impl Error {
     /// The message, with ANSI colours if `colour` is set.
     pub fn render(&self, colour: bool) -> String {
         match self {
             Error::Refused(diagnostics) => diagnostics.render(colour),
             Error::Unusable { message, help } => {
-                let help = help.as_deref().map(|help| Level::HELP.message(help));
-                renderer(colour).render(&[
-                    Group::with_title(Level::ERROR.primary_title(message)).elements(help)
-                ])
+                let help = help.as_deref().map(|help| Level::HELP.message(on_one_line(help)));
+                renderer(colour)
+                    .render(&[Group::with_title(Level::ERROR.primary_title(on_one_line(message)))
+                        .elements(help)])
             }
         }
     }
@@ -76,11 +83,13 @@ impl Quoter<'_> {
         let unshown = diagnostic.related.len().saturating_sub(MOST_RELATED);
         let notes = [
             (unshown > 0).then(|| format!("and at {unshown} more places")),
-            diagnostic.module.map(|module| format!("in the module `{}`", module.escape_debug())),
+            diagnostic.module.map(|module| format!("in the module `{}`", on_one_line(&module))),
         ];
         elements.extend(notes.into_iter().flatten().map(|note| Level::NOTE.message(note).into()));
-        elements.extend(diagnostic.help.as_deref().map(|help| Level::HELP.message(help).into()));
-        let title = level.primary_title(&diagnostic.message).id(diagnostic.code);
+        elements.extend(
+            diagnostic.help.as_deref().map(|help| Level::HELP.message(on_one_line(help)).into()),
+        );
+        let title = level.primary_title(on_one_line(&diagnostic.message)).id(diagnostic.code);
         renderer.render(&[Group::with_title(title).elements(elements)])
     }
 
@@ -95,7 +104,7 @@ impl Quoter<'_> {
             let in_hdl = origin.and_then(|origin| self.hdl_excerpt(origin));
             // Without the HDL at hand, its place is named and the MLIR is quoted.
             if let (Some(origin), None) = (origin, &in_hdl) {
-                let path = Origin::path(origin.file.as_str());
+                let path = Origin::path(on_one_line(&origin.file));
                 elements.push(
                     path.line(origin.line as usize).char_column(origin.column as usize).into(),
                 );
@@ -104,9 +113,12 @@ impl Quoter<'_> {
             {
                 let kind =
                     if label.is_none() { AnnotationKind::Primary } else { AnnotationKind::Context };
-                let snippet =
-                    Snippet::source(text).path(span.file.as_str()).line_start(span.line as usize);
-                elements.push(snippet.annotation(kind.span(marked).label(label)).into());
+                let snippet = Snippet::source(text)
+                    .path(on_one_line(&span.file))
+                    .line_start(span.line as usize);
+                elements.push(
+                    snippet.annotation(kind.span(marked).label(label.map(on_one_line))).into(),
+                );
             }
         }
         elements

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sigweave_ir::{Body, Diagnostic, Loc, Meaning, Name, OpKind};
-use sigweave_lower::{largest_first, lower_processes, to_netlist};
+use sigweave_lower::{largest_first, lower_processes, oversized, to_netlist};
 use sigweave_netlist::Module;
 
 use crate::{Design, Error, Options};
@@ -93,7 +93,9 @@ impl Design {
     ) -> Result<(sigweave_netlist::Netlist, Vec<Diagnostic>), Error> {
         let reporter = self.reporter();
         sigweave_shape::clean_void(&mut self.ir).map_err(|errors| reporter.refuse(errors))?;
-        let mut errors = self.lower_processes_with(options, lower_processes);
+        let mut errors = self
+            .lower_processes_with(options, lower_processes)
+            .map_err(|error| reporter.refuse(vec![error]))?;
         errors.extend(sigweave_shape::lower_references(&mut self.ir));
         options.begin("building the netlist");
         let (netlist, more) = to_netlist(self.ir, tops, options.keep_assertions, finish);
@@ -101,12 +103,14 @@ impl Design {
         Ok((netlist, errors))
     }
 
+    /// Gives what is not hardware, or fails if the design is too large to go on with.
     pub(crate) fn lower_processes_with(
         &mut self,
         options: &Options,
         lower: impl FnOnce(&mut sigweave_ir::Design, &sigweave_lower::Options) -> Vec<Diagnostic>,
-    ) -> Vec<Diagnostic> {
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
         options.begin("lowering processes");
+        oversized(&self.ir).map_or(Ok(()), Err)?;
         let mut errors = sigweave_shape::inline_waiting_calls(&mut self.ir, &options.limits)
             .err()
             .unwrap_or_default();
@@ -115,7 +119,7 @@ impl Design {
             &mut self.ir,
             &sigweave_lower::Options { limits, files: &self.search, keep_assertions },
         ));
-        errors
+        Ok(errors)
     }
 
     fn soft_operations(&self) -> Vec<(Soft, Loc)> {

@@ -12,8 +12,8 @@ pub(crate) const RULE: Rule = Rule {
     explanation: "\
 Code with no clock leaves these bits unassigned for some inputs, so they become a latch. A SAT solver
 decides whether such inputs exist, so a `case` with no `default` that covers every value is no latch,
-and the finding gives values that leave the latch holding. `synth` builds a latch exactly where this
-rule finds one. LLHD does not tell `always_latch` from `always_comb`, so waive the latches that you mean.
+and the finding gives values that leave the latch holding. `synth` decides the same way, and then
+drops a latch that no output depends on. LLHD does not tell `always_latch` from `always_comb`, so waive the latches that you mean.
 
 ```systemverilog
 always_comb

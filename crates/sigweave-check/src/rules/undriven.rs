@@ -1,3 +1,4 @@
+use rustc_hash::FxHashSet;
 use sigweave_ir::{Diagnostic, Severity};
 use sigweave_lower::Observed;
 use sigweave_trace::describe;
@@ -32,9 +33,19 @@ assign flags = {1'b0, state};
 
 fn find(subject: &Subject) -> Vec<Diagnostic> {
     let supplied = subject.observed_bits(&Observed::Supplied);
+    // The signals that stand in for reference ports are not the source's.
+    let written: FxHashSet<_> = subject
+        .reads
+        .0
+        .iter()
+        .filter(|holder| !holder.is_input)
+        .map(|holder| (holder.name, holder.loc))
+        .collect();
     let mut suspects = Vec::new();
     for (id, module) in &subject.netlist.modules {
-        for signal in module.names.iter().filter(|signal| signal.declared) {
+        for signal in
+            module.names.iter().filter(|signal| written.contains(&(signal.name, signal.loc)))
+        {
             let key = (module.name, signal.name, signal.loc);
             let gaps = subject.drives.0.get(&key).map(|gaps| {
                 supplied.get(&key).map_or(gaps.clone(), |supplied| gaps.without(supplied))

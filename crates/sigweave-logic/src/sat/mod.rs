@@ -3,6 +3,7 @@
 mod gates;
 mod miter;
 mod prover;
+mod samples;
 mod solver;
 mod sweep;
 mod words;

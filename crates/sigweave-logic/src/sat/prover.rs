@@ -1,13 +1,12 @@
 //! Decides whether a one-bit net can be 1.
 
 use std::collections::VecDeque;
-use std::hash::BuildHasher;
 
-use cranelift_entity::EntityRef;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::Bits;
 
 use super::gates::{Gates, Lit};
+use super::samples::Samples;
 use super::solver::Solver;
 use super::words::cost;
 use crate::{Graph, Net, Operator};
@@ -18,7 +17,6 @@ const CONFLICTS_PER_QUESTION: u64 = 50_000;
 /// What all questions to one prover may take together, so that many hard ones still end.
 const TOTAL_CONFLICTS: u64 = 200_000;
 const TOTAL_GATES: u64 = 3_000_000;
-const PATTERNS: usize = 4;
 
 /// Values of leaves. Those that it leaves out are zero, or do not matter.
 pub type Witness = Vec<(Net, Bits)>;
@@ -34,8 +32,7 @@ pub enum Answer {
 
 /// Answers questions about one graph, which may grow in between. All leaves are taken to be free.
 pub struct Prover {
-    /// Each net's value under a few fixed patterns. Most nets that can be 1 are so under one of them.
-    samples: FxHashMap<Net, [Bits; PATTERNS]>,
+    samples: Samples,
     never: FxHashMap<Net, bool>,
     conflicts: u64,
     gates: u64,
@@ -44,7 +41,7 @@ pub struct Prover {
 impl Default for Prover {
     fn default() -> Prover {
         Prover {
-            samples: FxHashMap::default(),
+            samples: Samples::default(),
             never: FxHashMap::default(),
             conflicts: TOTAL_CONFLICTS,
             gates: TOTAL_GATES,
@@ -58,41 +55,19 @@ impl Prover {
         if let Some(&known) = self.never.get(&net) {
             return known;
         }
-        let never = self.lucky_pattern(graph, net).is_none()
-            && matches!(self.search(graph, net), Answer::Never);
+        let never =
+            !self.samples.satisfy(graph, net) && matches!(self.search(graph, net), Answer::Never);
         self.never.insert(net, never);
         never
     }
 
     /// Looks for values of the leaves that make `net` 1.
     pub fn satisfy(&mut self, graph: &Graph, net: Net) -> Answer {
-        let Some(pattern) = self.lucky_pattern(graph, net) else { return self.search(graph, net) };
-        let leaves =
-            graph.cone([net], |_| true).into_iter().filter(|&n| graph.as_leaf(n).is_some());
-        Answer::When(leaves.map(|leaf| (leaf, self.samples[&leaf][pattern].clone())).collect())
-    }
-
-    fn lucky_pattern(&mut self, graph: &Graph, goal: Net) -> Option<usize> {
-        for net in graph.cone([goal], |net| !self.samples.contains_key(&net)) {
-            let values = std::array::from_fn(|pattern| self.sample(graph, net, pattern));
-            self.samples.insert(net, values);
+        if self.samples.satisfy(graph, net) {
+            Answer::When(self.samples.witness(graph, net))
+        } else {
+            self.search(graph, net)
         }
-        self.samples[&goal].iter().position(|value| value.bit(0))
-    }
-
-    fn sample(&self, graph: &Graph, net: Net, pattern: usize) -> Bits {
-        let width = graph.width(net);
-        let operands: Vec<&Bits> =
-            graph.operands(net).iter().map(|operand| &self.samples[operand][pattern]).collect();
-        let computed = graph.operator(net).evaluate(width, &operands);
-        computed.or_else(|| graph.as_constant(net).cloned()).unwrap_or_else(|| match pattern {
-            0 => Bits::zero(width),
-            1 => Bits::ones(width),
-            _ => Bits::from_words(
-                width,
-                (0u64..).map(|word| FxBuildHasher.hash_one((net.index(), pattern, word))),
-            ),
-        })
     }
 
     /// Nets outside a window are free, so "never" holds for any window, and a witness only for a
@@ -107,14 +82,20 @@ impl Prover {
             self.gates = left;
             let mut encoding = Encoding::new(graph, &nets);
             let literal = encoding.bit(goal, 0);
-            let allowed = CONFLICTS_PER_QUESTION.min(self.conflicts);
+            // A conflict takes longer in a larger window.
+            let price = 1 + gates / WINDOWS[0];
+            let allowed = CONFLICTS_PER_QUESTION.min(self.conflicts / price);
             let mut unspent = allowed;
             let mut solver = Solver::default();
             let possible = solver.solve(&encoding.gates, literal, &mut unspent);
-            self.conflicts -= allowed - unspent;
+            self.conflicts -= (allowed - unspent) * price;
             match possible {
                 Some(false) => return Answer::Never,
-                Some(true) if whole => return Answer::When(encoding.witness(&solver)),
+                Some(true) if whole => {
+                    let witness = encoding.witness(&solver);
+                    self.samples.learn(&witness);
+                    return Answer::When(witness);
+                }
                 Some(true) => {}
                 None => break,
             }

@@ -70,8 +70,8 @@ impl Evaluator<'_> {
 
     pub(super) fn check_steps(&self, loc: Loc) -> Result<(), Refusal> {
         let limit = self.options.limits.steps;
-        if self.steps > limit {
-            let reason = format!("this code has not ended after unrolling to {limit} operations");
+        if self.steps + self.graph.work() - self.earlier_work > limit {
+            let reason = format!("this code has not ended within the limit of {limit} steps");
             let help = "a loop must end or wait for a clock; `--step-limit` raises the limit";
             return Err(Box::new(refusal(loc, reason).with_help(help)));
         }

@@ -21,7 +21,7 @@ use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
-use sigweave_ir::{Assertion, Body, Diagnostic, Loc, Name, RegionId, Unit, Value, code};
+use sigweave_ir::{Assertion, Body, Diagnostic, Loc, Name, RegionId, Unit, UnitKind, Value, code};
 use sigweave_logic::{Graph, Leaf, Net, Prover};
 
 pub(crate) use control::Exit;
@@ -55,6 +55,8 @@ pub(crate) enum Mode {
     Level,
     /// On an edge.
     Clocked,
+    /// Never: it is the module's own logic, which is being looked through.
+    Outer,
 }
 
 /// An assertion that a run met.
@@ -107,6 +109,10 @@ pub(crate) struct Evaluator<'a> {
     /// The variables of `Signal` operations that last across a wait.
     pub(crate) lasting_locals: FxHashMap<Value, Variable>,
     steps: u64,
+    /// The work of the graph when the run began.
+    earlier_work: u64,
+    /// A write that was left out because it would reach too many words.
+    pub(crate) overrun: Option<Loc>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -135,11 +141,18 @@ impl<'a> Evaluator<'a> {
             write_locs: FxHashMap::default(),
             lasting_locals: FxHashMap::default(),
             steps: 0,
+            earlier_work: 0,
+            overrun: None,
         }
     }
 
     pub(crate) fn module(&self) -> &'a Unit {
         self.frames[0].unit
+    }
+
+    /// Whether a call can drive a signal that it is not given.
+    pub(crate) fn has_globals(&self) -> bool {
+        self.shared.values().any(|unit| unit.kind == UnitKind::GlobalSignal)
     }
 
     /// The body of the code that is running.
@@ -157,7 +170,7 @@ impl<'a> Evaluator<'a> {
         self.log = FxHashMap::default();
         self.write_locs = FxHashMap::default();
         self.assertions.clear();
-        self.steps = 0;
+        (self.steps, self.earlier_work) = (0, self.graph.work());
         self.observer.iter_mut().for_each(Observer::begin_run);
     }
 }

@@ -50,10 +50,6 @@ impl Evaluator<'_> {
         self.graph.locate(op.loc);
         let position = op.results.iter().position(|&other| other == result).unwrap_or(0);
         if let Some(net) = compute(&mut self.graph, body, op, position, &operands) {
-            // Each new constant is kept, so wide ones count towards the limit by their size.
-            let is_new_constant =
-                self.graph.is_constant(net) && net.as_u32() as usize + 1 == self.graph.size();
-            self.steps += u64::from(is_new_constant) * u64::from(self.graph.width(net) / 256);
             return Ok(Some(net));
         }
         Ok(Some(match (&op.kind, &operands[..]) {

@@ -18,7 +18,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn outer(&mut self, root: Value) -> Net {
         // The module's operations see signals as they were before the run, in any mode.
         let (mode, observer) =
-            (std::mem::replace(&mut self.mode, Mode::Level), self.observer.take());
+            (std::mem::replace(&mut self.mode, Mode::Outer), self.observer.take());
         let (mut stack, mut reopened) = (vec![root], FxHashSet::default());
         while let Some(&value) = stack.last() {
             match self.held(value) {

@@ -14,6 +14,9 @@ use super::values::{Held, net_width};
 use super::{Evaluator, Handle, Mode, Path, Refusal, Root, Variable, refusal};
 use crate::symbolic::{Piece, Segments, Slot, WordAccess, overwrite, read, scatter, word_width};
 
+/// What each place costs that a write at a run-time index may reach, by the memory that it takes.
+const STEPS_PER_PLACE: u64 = 32;
+
 /// When a write shows. The two kinds are kept apart, and a non-blocking one wins in the end.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Timing {
@@ -39,6 +42,7 @@ pub(crate) struct LoggedWrite {
     pub(crate) slice: Slice<Net>,
     pub(crate) enable: Net,
     pub(crate) value: Net,
+    pub(crate) loc: Loc,
 }
 
 /// A probe whose value is not worked out until it is known which part is wanted.
@@ -156,7 +160,7 @@ impl Evaluator<'_> {
                     self.at_start(current)
                 })
             }
-            Mode::Level | Mode::Clocked => self.current(variable),
+            Mode::Level | Mode::Clocked | Mode::Outer => self.current(variable),
         }
     }
 
@@ -192,6 +196,23 @@ impl Evaluator<'_> {
         read(&mut self.graph, reach, &view.slice)
     }
 
+    /// The pieces of a write, unless there are more than the limit on steps has room for.
+    fn scatter(&mut self, write: &LoggedWrite, wanted: &Range<u32>) -> Vec<Piece> {
+        let mut spans = write.slice.levels.iter().enumerate().map(|(depth, level)| {
+            let span = if depth == 0 { level.span.min(wanted.len() as u32) } else { level.span };
+            u64::from(span.div_ceil(level.stride)).min(1 << self.graph.width(level.index).min(32))
+        });
+        if let Some(first) = spans.next() {
+            let steps = spans.fold(first, u64::saturating_mul).saturating_mul(STEPS_PER_PLACE);
+            if self.steps.saturating_add(steps) > self.options.limits.steps {
+                self.overrun.get_or_insert(write.loc);
+                return Vec::new();
+            }
+            self.steps += steps;
+        }
+        scatter(&mut self.graph, &write.slice, write.enable, write.value, wanted)
+    }
+
     /// Applies a logged write to the `wanted` bits of `slot`, word by word.
     pub(crate) fn expand(
         &mut self,
@@ -200,8 +221,7 @@ impl Evaluator<'_> {
         write: &LoggedWrite,
         wanted: &Range<u32>,
     ) {
-        for piece in scatter(&mut self.graph, &write.slice, write.enable, write.value, wanted) {
-            self.steps += 1;
+        for piece in self.scatter(write, wanted) {
             state.assign(&mut self.graph, slot, piece);
         }
     }
@@ -282,7 +302,7 @@ impl Evaluator<'_> {
             let enable = self.graph.and(enable, delay_chosen);
             for (chosen, variable, slice) in self.places(op)? {
                 let enable = self.graph.and(enable, chosen);
-                self.write(variable, timing, LoggedWrite { slice, enable, value }, op.loc);
+                self.write(variable, timing, LoggedWrite { slice, enable, value, loc: op.loc });
             }
         }
         Ok(())
@@ -294,14 +314,8 @@ impl Evaluator<'_> {
         Ok((variable, slice))
     }
 
-    pub(crate) fn write(
-        &mut self,
-        variable: Variable,
-        timing: Timing,
-        mut write: LoggedWrite,
-        loc: Loc,
-    ) {
-        self.observe_write(variable, &write.slice, write.enable, loc);
+    pub(crate) fn write(&mut self, variable: Variable, timing: Timing, mut write: LoggedWrite) {
+        self.observe_write(variable, &write.slice, write.enable, write.loc);
         let (slot, data) = (timing.slot(variable), &mut self.variables[variable]);
         if write.enable == Net::FALSE || write.slice.present == 0 {
             return;
@@ -309,7 +323,7 @@ impl Evaluator<'_> {
         if data.root != Root::Local {
             data.has_non_blocking_write |=
                 timing == Timing::NonBlocking && self.mode != Mode::StartUp;
-            self.write_locs.entry(variable).or_insert(loc);
+            self.write_locs.entry(variable).or_insert(write.loc);
         }
         let may_be_memory = self.mode == Mode::Clocked
             && !matches!(data.root, Root::Local | Root::Internal)
@@ -322,8 +336,7 @@ impl Evaluator<'_> {
             return;
         }
         let all = 0..net_width(data.ty);
-        for piece in scatter(&mut self.graph, &write.slice, write.enable, write.value, &all) {
-            self.steps += 1;
+        for piece in self.scatter(&write, &all) {
             self.paths.assign(&mut self.graph, self.path, slot, piece);
         }
     }

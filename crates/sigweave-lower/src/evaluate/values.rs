@@ -41,8 +41,10 @@ pub(crate) struct VariableData {
     pub(crate) ty: Type,
     pub(crate) name: Option<Name>,
     pub(crate) loc: Loc,
-    /// Its value when a run starts. This is only made when something reads it.
+    /// Its value when a run starts, once that has been asked for.
     pub(crate) current: Option<Net>,
+    /// Whether code may read that value, and not only what it has just written.
+    pub(crate) is_read: bool,
     /// Its value before any start-up code runs, once that has been asked for.
     pub(crate) declared_start: Option<Net>,
     /// The bits that level-sensitive code drives from start-up on, whose start value never shows.
@@ -131,6 +133,7 @@ impl Evaluator<'_> {
             name,
             loc,
             current: None,
+            is_read: false,
             declared_start: None,
             level_bits: Vec::new(),
             has_non_blocking_write: false,
@@ -154,6 +157,7 @@ impl Evaluator<'_> {
 
     /// The value that `variable` has when a run starts.
     pub(crate) fn current(&mut self, variable: Variable) -> Net {
+        self.variables[variable].is_read |= self.mode != Mode::Outer;
         self.variables[variable].current.unwrap_or_else(|| {
             let net = self.leaf(Source::Variable(variable), self.variables[variable].width());
             *self.variables[variable].current.insert(net)

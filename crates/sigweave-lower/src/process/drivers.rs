@@ -37,7 +37,15 @@ pub(super) fn plan(survey: Survey) -> (Plan, Vec<Diagnostic>, Vec<Observation>) 
         planner.add_drivers(variable, writers);
     }
     planner.add_register_starts();
-    let Planner { mut evaluator, additions, errors } = planner;
+    let Planner { mut evaluator, additions, mut errors } = planner;
+    errors.extend(evaluator.overrun.map(|loc| {
+        let message = format!(
+            "this write reaches more words than the limit of {} steps allows",
+            evaluator.options.limits.steps
+        );
+        Diagnostic::error(code::LIMIT, loc, message)
+            .with_help("a large array should be a memory; `--step-limit` raises the limit")
+    }));
     let observations = observe::finish(&mut evaluator);
     let Evaluator { graph, sources, variables, outer_values, usages, .. } = evaluator;
     (
@@ -132,9 +140,9 @@ impl Planner<'_> {
         let data = &self.evaluator.variables[variable];
         match data.root {
             Root::Signal(signal) => {
-                data.current.is_some() || self.evaluator.usages.signal(signal).read_outside
+                data.is_read || self.evaluator.usages.signal(signal).read_outside
             }
-            Root::Internal | Root::Local => data.current.is_some(),
+            Root::Internal | Root::Local => data.is_read,
             Root::Foreign(_) | Root::Global(_) => true,
         }
     }

@@ -67,7 +67,7 @@ impl Writes {
                 writes.logged.extend(pieces.map(|Piece { low, enable, value }| {
                     let mut slice = Slice::whole(width);
                     slice.select(low.into(), evaluator.graph.width(value));
-                    LoggedWrite { slice, enable, value }
+                    LoggedWrite { slice, enable, value, loc }
                 }));
             }
             writes.logged.extend(evaluator.log.remove(&slot).into_iter().flatten());

@@ -9,7 +9,7 @@ use sigweave_trace::Slice;
 use super::drivers::Writer;
 use super::plan::ElementKind;
 use super::triggers::Clocking;
-use crate::evaluate::{Evaluator, LoggedWrite, Root, Variable};
+use crate::evaluate::{Evaluator, Root, Variable};
 use crate::symbolic::{Piece, Segments, Slot, WordAccess, scatter, word_width};
 
 /// An array with more writes at constant addresses than this, such as a reset loop, is registers.
@@ -74,14 +74,7 @@ pub(super) fn memory_ports(
         for write in &writes.logged {
             let mut slice = write.slice.clone();
             slice.levels.iter_mut().for_each(|level| level.index = on_edge.of(level.index));
-            builder.add(
-                clocking,
-                LoggedWrite {
-                    slice,
-                    enable: on_edge.of(write.enable),
-                    value: on_edge.of(write.value),
-                },
-            )?;
+            builder.add(clocking, &slice, on_edge.of(write.enable), on_edge.of(write.value))?;
         }
     }
     Some(ElementKind::Memory { word_width: width, ports: builder.finish() })
@@ -109,22 +102,25 @@ impl Ports<'_> {
             let part = piece.clipped(self.graph, &(word * self.width..(word + 1) * self.width));
             let mut slice = Slice::whole(self.words * self.width);
             slice.select(part.low.into(), self.graph.width(part.value));
-            self.add(clocking, LoggedWrite { slice, enable: part.enable, value: part.value })?;
+            self.add(clocking, &slice, part.enable, part.value)?;
         }
         Some(())
     }
 
-    fn add(&mut self, clocking: &Clocking, write: LoggedWrite) -> Option<()> {
-        if write.enable == Net::FALSE {
+    fn add(
+        &mut self,
+        clocking: &Clocking,
+        slice: &Slice<Net>,
+        enable: Net,
+        value: Net,
+    ) -> Option<()> {
+        if enable == Net::FALSE {
             return Some(());
         }
         let graph = &mut *self.graph;
-        let access = WordAccess::new(graph, &write.slice, self.words, self.width)?;
-        let addressed = if access.guards_itself {
-            write.enable
-        } else {
-            graph.and(write.enable, access.in_range)
-        };
+        let access = WordAccess::new(graph, slice, self.words, self.width)?;
+        let addressed =
+            if access.guards_itself { enable } else { graph.and(enable, access.in_range) };
         let enable = clocking
             .controls
             .iter()
@@ -145,7 +141,7 @@ impl Ports<'_> {
                 self.ports.len() - 1
             }
         };
-        for piece in scatter(self.graph, &access.within, enable, write.value, &(0..self.width)) {
+        for piece in scatter(self.graph, &access.within, enable, value, &(0..self.width)) {
             self.ports[port].word.assign(self.graph, Slot::default(), piece);
         }
         Some(())

@@ -11,6 +11,7 @@ mod memory;
 mod observe;
 mod outlets;
 mod plan;
+mod raise;
 mod rewrite;
 mod survey;
 mod targets;

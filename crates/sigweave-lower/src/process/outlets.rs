@@ -53,7 +53,7 @@ impl<'a> Outlets<'a> {
             let enable = drive.operands.get(3).map_or(Net::TRUE, |&enable| net(enable));
             let value = net(drive.operands[1]);
             let (variable, slice) = evaluator.fixed_target(drive)?;
-            set_slice(evaluator, variable, LoggedWrite { slice, enable, value }, drive.loc);
+            set_slice(evaluator, variable, LoggedWrite { slice, enable, value, loc: drive.loc });
         }
         Ok(())
     }
@@ -61,16 +61,16 @@ impl<'a> Outlets<'a> {
 
 pub(super) fn set_variable(evaluator: &mut Evaluator, variable: Variable, value: Net, loc: Loc) {
     let slice = Slice::whole(evaluator.variables[variable].width());
-    set_slice(evaluator, variable, LoggedWrite { slice, enable: Net::TRUE, value }, loc);
+    set_slice(evaluator, variable, LoggedWrite { slice, enable: Net::TRUE, value, loc });
 }
 
 /// A process hands these values on at every wake, and mostly they are the old ones.
-fn set_slice(evaluator: &mut Evaluator, variable: Variable, mut write: LoggedWrite, loc: Loc) {
+fn set_slice(evaluator: &mut Evaluator, variable: Variable, mut write: LoggedWrite) {
     if let Some(current) = evaluator.variables[variable].current {
         let current = evaluator.graph.slice(current, write.slice.offset, write.slice.width);
         let piece = Piece { low: 0, enable: write.enable, value: write.value };
         Piece { enable: write.enable, value: write.value, .. } =
             without_holds(&mut evaluator.graph, piece, current);
     }
-    evaluator.write(variable, Timing::NonBlocking, write, loc);
+    evaluator.write(variable, Timing::NonBlocking, write);
 }

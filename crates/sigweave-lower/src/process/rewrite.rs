@@ -6,10 +6,11 @@ use sigweave_ir::{
     Memory, Op, OpId, OpKind, Register, RegisterPins, Start, Syntax, Time, Type, TypeKind, Value,
     code,
 };
-use sigweave_logic::{Graph, Leaf, Net, Raiser};
+use sigweave_logic::{Graph, Leaf, Net};
 use sigweave_trace::Step;
 
 use super::plan::{Drive, Element, ElementKind, Plan};
+use super::raise::Raiser;
 use super::targets::{Target, targets};
 use crate::evaluate::{MetAssertion, Root, Source, Variable, VariableData};
 

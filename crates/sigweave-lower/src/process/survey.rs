@@ -2,6 +2,7 @@
 
 use sigweave_ir::{Body, Diagnostic, Meaning, Op, OpId, OpKind, Value};
 use sigweave_logic::Net;
+use sigweave_trace::Projection;
 
 use super::activation::Process;
 use super::cofactor::Cofactors;
@@ -72,10 +73,15 @@ fn stage(evaluator: &Evaluator, op: &Op, id: OpId) -> Stage {
         OpKind::Foreign(foreign) if let Meaning::Assertion(_) = foreign.meaning => {
             evaluator.options.keep_assertions
         }
-        kind => {
-            matches!(kind, OpKind::Drive | OpKind::Call(_))
-                || unknown_with_reference(body, inner).is_some()
+        OpKind::Drive => !is_own_variable(evaluator, inner.operands[0]),
+        OpKind::Call(_) => {
+            evaluator.has_globals()
+                || evaluator.options.keep_assertions
+                || inner.uses().any(|value| {
+                    body.ty(value).referent().is_some() && !is_own_variable(evaluator, value)
+                })
         }
+        _ => unknown_with_reference(body, inner).is_some(),
     };
     let has_outlets = op.results.iter().any(|&result| evaluator.usages.is_used(result))
         || !evaluator.usages.sunk_drives(id).is_empty();
@@ -90,6 +96,20 @@ fn stage(evaluator: &Evaluator, op: &Op, id: OpId) -> Stage {
         OpKind::Process => Stage::StartUp,
         _ => Stage::Expression,
     }
+}
+
+/// Whether `reference` plainly points into a variable of the process that uses it.
+fn is_own_variable(evaluator: &Evaluator, mut reference: Value) -> bool {
+    let body = evaluator.body();
+    while let Some(op) =
+        body.defining_op(reference).filter(|_| !evaluator.usages.is_outer(reference))
+    {
+        match Projection::of_reference(body, op) {
+            Some(projection) => reference = projection.whole,
+            None => return op.kind == OpKind::Signal,
+        }
+    }
+    false
 }
 
 impl<'a> Survey<'a> {

@@ -83,11 +83,12 @@ impl Design {
         sigweave_shape::clean_void(&mut self.ir).map_err(|errors| reporter.refuse(errors))?;
         let reads = Reads::of(&self.ir);
         let mut observations = Vec::new();
-        let mut errors = self.lower_processes_with(options, |design, options| {
+        let lowered = self.lower_processes_with(options, |design, options| {
             let errors;
             (errors, observations) = lower_and_observe(design, options);
             errors
         });
+        let mut errors = lowered.map_err(|error| reporter.refuse(vec![error]))?;
         errors.extend(sigweave_shape::lower_references(&mut self.ir));
         let drives = Drives::of(&self.ir);
         let (netlist, more) = to_netlist(self.ir, &tops, false, |_| {});

@@ -24,17 +24,24 @@ impl Output {
     /// The file that `-o` names, which must be none of `inputs`. `-` is standard output.
     pub(crate) fn new(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Output, Error> {
         let standard = ["-", "/dev/stdout"].map(Path::new);
-        let Some(path) = path.filter(|path| !standard.contains(path)) else {
-            return Ok(Output(None));
+        let output = Output(path.filter(|path| !standard.contains(path)).map(Path::to_owned));
+        output.spare(inputs).map(|()| output)
+    }
+
+    /// Refuses to be any of `inputs`.
+    pub(crate) fn spare(&self, inputs: &[PathBuf]) -> Result<(), Error> {
+        let Some((path, real)) =
+            self.0.as_ref().and_then(|path| Some((path, fs::canonicalize(path).ok()?)))
+        else {
+            return Ok(());
         };
-        let real = fs::canonicalize(path).ok();
-        if real.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == real) {
+        if inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == real)) {
             return Err(Error::unusable(format!(
                 "`{}` is an input, and would be overwritten",
                 path.display()
             )));
         }
-        Ok(Output(Some(path.to_owned())))
+        Ok(())
     }
 
     /// Whether this is a terminal, and the user has not asked for plain text.

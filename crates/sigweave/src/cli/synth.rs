@@ -45,7 +45,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Verdict, Error> {
     options.split_ports = arguments.split_ports;
     options.no_init = arguments.no_init;
     options.keep_assertions = arguments.keep_assertions;
-    let netlist = arguments.input.read()?.synthesize(&options)?;
+    let design = arguments.input.read()?;
+    if format == Format::Verilog {
+        output.spare(&design.hdl_files())?;
+    }
+    let netlist = design.synthesize(&options)?;
     progress::begin("writing");
     mention_external_elements(&output.write(|out| netlist.write(format, out))?);
     progress::say(netlist.summary());

@@ -6,19 +6,18 @@ use sigweave_ir::{
     BinaryOp, Bits, Body, Loc, Op, OpId, OpKind, Predicate, Type, TypeKind, UnaryOp, Value,
     index_width,
 };
-
-use crate::{Comparison, Graph, Net, Operator};
+use sigweave_logic::{Comparison, Graph, Net, Operator};
 
 /// Adds the operations that compute nets to a body, each net once.
 ///
 /// The operations rely on the IR's own results for division by zero and for reading past an array's
 /// end, which CIRCT leaves undefined.
-pub struct Raiser<'a> {
-    pub body: &'a mut Body,
+pub(super) struct Raiser<'a> {
+    pub(super) body: &'a mut Body,
     /// The new operations, for the caller to put in a block.
-    pub ops: Vec<OpId>,
+    pub(super) ops: Vec<OpId>,
     /// The place of the operations that are made next.
-    pub loc: Loc,
+    pub(super) loc: Loc,
     graph: &'a Graph,
     /// Of any type that has the net's width.
     values: SecondaryMap<Net, Option<Value>>,
@@ -27,18 +26,18 @@ pub struct Raiser<'a> {
 }
 
 impl<'a> Raiser<'a> {
-    pub fn new(graph: &'a Graph, body: &'a mut Body) -> Raiser<'a> {
+    pub(super) fn new(graph: &'a Graph, body: &'a mut Body) -> Raiser<'a> {
         let (values, casts, constants) = Default::default();
         Raiser { body, ops: Vec::new(), loc: Loc::NONE, graph, values, casts, constants }
     }
 
     /// Says that the body has `net` already. Every leaf that is reached must be bound.
-    pub fn bind(&mut self, net: Net, value: Value) {
+    pub(super) fn bind(&mut self, net: Net, value: Value) {
         self.values[net] = Some(value);
     }
 
     /// A value of type `ty` with the bits of `net`.
-    pub fn value(&mut self, net: Net, ty: Type) -> Value {
+    pub(super) fn value(&mut self, net: Net, ty: Type) -> Value {
         if let Some(bits) = self.graph.as_constant(net) {
             return self.constant(bits.clone(), ty);
         }
@@ -46,11 +45,11 @@ impl<'a> Raiser<'a> {
         self.cast(value, ty)
     }
 
-    pub fn integer(&mut self, net: Net) -> Value {
+    pub(super) fn integer(&mut self, net: Net) -> Value {
         self.value(net, Type::int(self.graph.width(net)))
     }
 
-    pub fn emit(
+    pub(super) fn emit(
         &mut self,
         kind: OpKind,
         operands: impl IntoIterator<Item = Value>,
@@ -59,19 +58,19 @@ impl<'a> Raiser<'a> {
         self.body.emit(&mut self.ops, Op::new(kind, operands, self.loc), ty)
     }
 
-    pub fn constant(&mut self, bits: Bits, ty: Type) -> Value {
+    pub(super) fn constant(&mut self, bits: Bits, ty: Type) -> Value {
         *self.constants.entry((bits, ty)).or_insert_with_key(|(bits, _)| {
             self.body.emit_constant(&mut self.ops, bits.clone(), ty, Loc::NONE)
         })
     }
 
     /// The constant index `at` into `length` things.
-    pub fn position(&mut self, at: u32, length: u32) -> Value {
+    pub(super) fn position(&mut self, at: u32, length: u32) -> Value {
         let width = index_width(length);
         self.constant(Bits::from_u64(width, at.into()), Type::int(width))
     }
 
-    pub fn cast(&mut self, value: Value, ty: Type) -> Value {
+    pub(super) fn cast(&mut self, value: Value, ty: Type) -> Value {
         if self.body.ty(value) == ty {
             return value;
         }

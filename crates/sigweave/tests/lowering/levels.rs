@@ -1,0 +1,76 @@
+//! Wires, latches, temporaries and loops.
+
+use crate::{module, on_change, refusals, state};
+
+#[test]
+fn two_conditions_that_cover_everything_make_no_latch() {
+    let code = "%less = comb.icmp ult %a, %c5 : i4\n%c4 = hw.constant 4 : i4\n%more = comb.icmp ugt %a, %c4 : i4
+        llhd.drv %q, %a after %now if %less : i4\nllhd.drv %q, %b after %now if %more : i4
+        %old = llhd.prb %q : i4\n%next = comb.add %old, %c1 : i4\nllhd.drv %q, %next after %now : i4\ncf.br ^end";
+    assert_eq!(state(&module(&on_change(code))), [0, 0, 0]);
+}
+
+#[test]
+fn assigning_the_old_value_is_a_latch_and_not_a_loop() {
+    let code = "%old = llhd.prb %q : i4\n%next = comb.mux %s, %a, %old : i4\nllhd.drv %q, %next after %now : i4\ncf.br ^end";
+    assert_eq!(state(&module(&on_change(code))), [0, 4, 0]);
+}
+
+/// Adds `%a` to `target` five times if `%s` is set, counting in the signal `%t`.
+fn counted_loop(target: &str) -> String {
+    on_change(&format!(
+        "llhd.drv {target}, %b after %now : i4\ncf.cond_br %s, ^start, ^end\n^start:\nllhd.drv %t, %c0 after %now : i4\ncf.br ^test
+        ^test:\n%i = llhd.prb %t : i4\n%more = comb.icmp ult %i, %c5 : i4\ncf.cond_br %more, ^step, ^end
+        ^step:\n%old = llhd.prb {target} : i4\n%sum = comb.add %old, %a : i4\nllhd.drv {target}, %sum after %now : i4
+        %j = comb.add %i, %c1 : i4\nllhd.drv %t, %j after %now : i4\ncf.br ^test"
+    ))
+}
+
+#[test]
+fn a_shared_loop_counter_is_no_latch_and_no_conflict() {
+    let body =
+        format!("%other = llhd.sig %c0 : i4\n{}{}", counted_loop("%q"), counted_loop("%other"));
+    assert_eq!(state(&module(&body)), [0, 0, 0]);
+}
+
+/// Replaces `%a` by `step` of it until it is zero, and counts the rounds.
+fn until_zero(step: &str) -> String {
+    module(&on_change(&format!(
+        "cf.br ^test(%a, %c0 : i4, i4)\n^test(%x: i4, %n: i4):\nllhd.drv %q, %n after %now : i4
+        %more = comb.icmp ne %x, %c0 : i4\ncf.cond_br %more, ^step, ^end
+        ^step:\n%rest = {step} : i4\n%m = comb.add %n, %c1 : i4\ncf.br ^test(%rest, %m : i4, i4)"
+    )))
+}
+
+#[test]
+fn a_loop_unrolls_until_no_input_can_go_on() {
+    assert_eq!(state(&until_zero("comb.sub %x, %c1")), [0, 0, 0]);
+    assert_eq!(
+        refusals(&until_zero("comb.sub %x, %b")),
+        ["unsynthesizable: this loop depends on data and has not ended after 4096 iterations"]
+    );
+}
+
+#[test]
+fn a_path_that_ends_the_simulation_makes_no_latch() {
+    let code = "%all = hw.constant -1 : i4\n%bad = comb.icmp eq %a, %all : i4\n%worse = comb.and %bad, %s, %rst, %clk : i1
+        cf.cond_br %worse, ^fatal, ^fine\n^fatal:\nub.unreachable\n^fine:\nllhd.drv %q, %a after %now : i4\ncf.br ^end";
+    let netlist = crate::parse(&module(&on_change(code))).synthesize(&Default::default()).unwrap();
+    assert_eq!((netlist.summary().cells, netlist.summary().latch_bits), (0, 0));
+}
+
+#[test]
+fn a_slice_at_a_variable_place_is_clipped() {
+    let code = "llhd.drv %q, %a after %now : i4\n%part = llhd.sig.extract %q from %at : <i4> -> <i3>
+        %three = comb.extract %b from 0 : (i4) -> i3\nllhd.drv %part, %three after %now : i3\ncf.br ^end";
+    assert_eq!(state(&module(&on_change(code))), [0, 0, 0]);
+}
+
+#[test]
+fn a_process_that_compares_old_and_new_values_is_combinational() {
+    let process = "llhd.process {\ncf.br ^wait\n^wait:\nllhd.wait (%a, %b : i4, i4), ^check(%a, %b : i4, i4)
+        ^check(%old_a: i4, %old_b: i4):\n%x = comb.icmp ne %old_a, %a : i4\n%z = comb.icmp ne %old_b, %b : i4
+        %changed = comb.or %x, %z : i1\ncf.cond_br %changed, ^run, ^wait
+        ^run:\n%sum = comb.add %a, %b : i4\nllhd.drv %q, %sum after %now : i4\ncf.br ^wait\n}";
+    assert_eq!(state(&module(process)), [0, 0, 0]);
+}

@@ -1,0 +1,148 @@
+//! What processes become. Each test looks at the state that was inferred, and then holds the netlist
+//! against something independent: the interpreter, or vectors that were confirmed from SystemVerilog.
+
+mod clocks;
+mod levels;
+mod memories;
+mod start_up;
+
+use std::path::Path;
+
+use sigweave::{Design, Effort, Error, Options, Simulation, Stimulus};
+use sigweave_testing::files;
+
+/// A module with the output `%q` and some ready-made inputs, constants and signals, around `body`.
+fn module(body: &str) -> String {
+    format!(
+        "hw.module @m(in %clk: i1, in %rst: i1, in %s: i1, in %a: i4, in %b: i4, in %at: i2, out y: i4) {{
+  %true = hw.constant true
+  %c0 = hw.constant 0 : i4
+  %c1 = hw.constant 1 : i4
+  %c5 = hw.constant 5 : i4
+  %now = llhd.constant_time <0ns, 0d, 1e>
+  %delta = llhd.constant_time <0ns, 1d, 0e>
+  %q = llhd.sig %c0 : i4
+  %t = llhd.sig %c0 : i4
+{body}
+  %y = llhd.prb %q : i4
+  hw.output %y : i4
+}}"
+    )
+}
+
+/// A process that runs `code` on each rising edge of any of `triggers`. The code ends at `^end`.
+fn on_edges(triggers: &[&str], code: &str) -> String {
+    let list =
+        |each: fn(&str) -> String| triggers.iter().map(|name| each(name)).collect::<Vec<_>>();
+    let observed = format!(
+        "{} : {}",
+        list(|name| format!("%{name}")).join(", "),
+        list(|_| "i1".into()).join(", ")
+    );
+    let tests = list(|name| {
+        format!(
+            "%low_{name} = comb.xor %past_{name}, %true : i1\n%rose_{name} = comb.and %low_{name}, %{name} : i1\n"
+        )
+    });
+    format!(
+        "llhd.process {{\ncf.br ^end\n^end:\nllhd.wait ({observed}), ^check({observed})\n^check({}):\n{}\
+         %fires = comb.or {} : i1\ncf.cond_br %fires, ^run, ^end\n^run:\n{code}\n}}\n",
+        list(|name| format!("%past_{name}: i1")).join(", "),
+        tests.concat(),
+        list(|name| format!("%rose_{name}")).join(", "),
+    )
+}
+
+/// A process that runs `code` whenever an input changes. The code ends at `^end`.
+fn on_change(code: &str) -> String {
+    format!(
+        "llhd.process {{\ncf.br ^run\n^run:\n{code}\n^end:\nllhd.wait (%s, %a, %b, %at : i1, i4, i4, i2), ^run\n}}\n"
+    )
+}
+
+fn parse(text: &str) -> Design {
+    Design::parse("test.mlir", text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The register bits, latch bits and memories of a design whose netlist agrees with the interpreter.
+#[track_caller]
+fn state(text: &str) -> [u64; 3] {
+    let options = Options::default();
+    let summary =
+        parse(text).synthesize(&options).unwrap_or_else(|error| panic!("{error}")).summary();
+    let messages = parse(text).verify(&options, Effort::default()).unwrap().messages();
+    assert!(messages.list().is_empty(), "{}", messages.render(false));
+    [summary.register_bits, summary.latch_bits, summary.memories]
+}
+
+/// The reasons for which a design is refused.
+#[track_caller]
+fn refusals(text: &str) -> Vec<String> {
+    match parse(text).synthesize(&Options::default()) {
+        Err(Error::Refused(refused)) => {
+            refused.list().iter().map(|d| format!("{}: {}", d.code, d.message)).collect()
+        }
+        other => panic!("not refused: {:?}", other.map(|netlist| netlist.summary())),
+    }
+}
+
+#[test]
+fn netlists_give_the_confirmed_vectors() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lowering");
+    let summaries = files(folder.join("files")).into_iter().map(|(name, text)| {
+        let vectors =
+            std::fs::read(folder.join("vectors").join(&name).with_extension("csv")).unwrap();
+        let mut simulation = Simulation::new(Stimulus::Vectors { name: &name, text: &vectors });
+        simulation.netlist = true;
+        let report = parse(&text).simulate(&Options::default(), simulation).unwrap();
+        assert!(report.passed() && report.steps > 0, "{name}: {}", report.messages.render(false));
+        let summary = parse(&text).synthesize(&Options::default()).unwrap().summary();
+        format!(
+            "{name}: {} register bits, {} latches, {} memories\n",
+            summary.register_bits, summary.latch_bits, summary.memories
+        )
+    });
+    insta::assert_snapshot!(summaries.collect::<String>());
+}
+
+#[test]
+fn all_faults_are_reported_in_one_run() {
+    let two_clocks = on_edges(&["clk", "rst"], "llhd.drv %t, %a after %delta : i4\ncf.br ^end");
+    let two_drivers = "llhd.drv %q, %a after %now : i4\nllhd.drv %q, %b after %now : i4";
+    assert_eq!(
+        refusals(&module(&(two_clocks + two_drivers))),
+        [
+            "unsynthesizable: this process waits for 2 edges that all act as clocks, and a register has one",
+            "multiple-drivers: 2 drivers meet on `q`",
+        ]
+    );
+}
+
+#[test]
+fn an_unknown_operation_matters_only_if_hardware_depends_on_it() {
+    let code = |used: &str| {
+        format!(
+            "%odd = \"vendor.magic\"(%a) : (i4) -> i4\nllhd.drv %q, {used} after %now : i4\ncf.br ^end"
+        )
+    };
+    assert_eq!(state(&module(&on_change(&code("%a")))), [0, 0, 0]);
+    assert_eq!(
+        refusals(&module(&on_change(&code("%odd")))),
+        ["unknown-operation: hardware depends on the unknown operation `vendor.magic`"]
+    );
+    assert_eq!(
+        refusals(&module(
+            "\"vendor.force\"(%t) : (!llhd.ref<i4>) -> ()\nllhd.drv %q, %a after %now : i4"
+        )),
+        [
+            "unknown-operation: the unknown operation `vendor.force` takes a signal, and may drive it"
+        ]
+    );
+}
+
+#[test]
+fn the_time_of_the_simulation_is_not_hardware() {
+    let code = "%time = llhd.current_time\n%number = llhd.time_to_int %time
+        %low = comb.extract %number from 0 : (i64) -> i4\nllhd.drv %q, %low after %delta : i4\ncf.br ^end";
+    assert!(refusals(&module(&on_edges(&["clk"], code)))[0].contains("exists only in simulation"));
+}

@@ -1,0 +1,32 @@
+"""The cases of a corpus: folders that each hold a design and a `case.json` that names its top."""
+
+import json
+import lzma
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Case:
+    folder: Path
+
+    def __str__(self) -> str:
+        return f"{self.folder.parent.name}/{self.folder.name}"
+
+    def top(self) -> str:
+        return str(json.loads((self.folder / "case.json").read_text())["top"])
+
+    def design(self) -> bytes:
+        plain = self.folder / "design.mlir"
+        return plain.read_bytes() if plain.exists() else lzma.decompress(plain.with_suffix(".mlir.xz").read_bytes())
+
+    def arguments(self) -> list[str]:
+        """Those of a command that gets the design on standard input."""
+        return ["-", "-I", str(self.folder)]
+
+
+def cases(corpus: Path, names: list[str]) -> list[Case]:
+    """The cases that `names` stand for: suites, or single cases as SUITE/CASE."""
+    found = [Case(file.parent) for name in names for file in sorted((corpus / name).rglob("case.json"))]
+    assert found, f"no cases in {names}"
+    return found
