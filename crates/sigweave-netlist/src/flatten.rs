@@ -48,7 +48,7 @@ impl Netlist {
             };
             let message = format!("flattening `{name}` would give {excess}");
             let refusal = Diagnostic::error(code::LIMIT, *loc, message).in_module(*name);
-            return Err(refusal.with_help("keep the hierarchy, or raise the limit"));
+            return Err(refusal.with_help("keep the hierarchy; `--flatten-limit` raises the limit"));
         }
         Ok(())
     }

@@ -159,7 +159,11 @@ impl Expander<'_> {
     fn refuse_more(&mut self, unit: &Unit) {
         let limit = self.limits.specialisations;
         let message = format!("parametric modules are past the limit of {limit} specialisations");
-        self.faults.push(Diagnostic::error(code::LIMIT, unit.loc, message).in_module(unit.name));
+        self.faults.push(
+            Diagnostic::error(code::LIMIT, unit.loc, message)
+                .with_help("`--specialisation-limit` raises the limit")
+                .in_module(unit.name),
+        );
         self.queue.clear();
     }
 

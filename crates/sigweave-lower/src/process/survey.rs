@@ -136,6 +136,11 @@ impl<'a> Survey<'a> {
         if let Err(mut error) = outcome {
             self.name_a_signal(&mut error);
             self.errors.push(*error);
+            // One message is enough, so the results must not be faults of their own.
+            for &result in op.results.iter().filter(|_| op.kind != OpKind::Process) {
+                self.results
+                    .push((result, self.evaluator.graph.zero(self.body().ty(result).width())));
+            }
         }
     }
 

@@ -68,6 +68,12 @@ impl Reader<'_> {
                 "convert it with `circt-opt FILE -o design.mlir`",
             );
         }
+        if rest.as_bytes()[..rest.len().min(1024)].contains(&0) {
+            return refuse(
+                "this is binary data or UTF-16, and sigweave reads UTF-8 text",
+                "PowerShell's `>` writes UTF-16: use circt-verilog's `-o` instead",
+            );
+        }
         // That language has comments that start with a semicolon.
         let mut lines = rest.lines().filter(|line| !line.trim_start().starts_with(';'));
         let mut first = lines.by_ref().flat_map(tokens);

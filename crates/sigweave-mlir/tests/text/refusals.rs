@@ -92,7 +92,8 @@ fn faults_in_a_file() {
     for (text, expected) in [
         ("ML\u{fffd}R\u{1}", "MLIR bytecode"),
         ("; a counter\nentity @top (i1$ %clk) -> () {}", "LLHD language of 2020"),
-        ("\0\u{1}\u{2}", "expected an operation"),
+        ("\0\u{1}\u{2}", "binary data"),
+        ("\u{1}\u{2}", "expected an operation"),
         ("module { hw.module @m() { %0 = hw.constant", "found the end of the file"),
         ("module { hw.module @m() {}\n", "the end of the file"),
         ("hw.module @m() {} }", "expected an operation, found `}`"),

@@ -16,7 +16,7 @@ fn each_unusable_input_gets_one_message() {
         let run = |arguments: &str| folder.run(&format!("{command} {arguments}"));
         run("empty.mlir").assert_error(2, "is empty");
         run("cut.mlir").assert_error(2, "cut.mlir");
-        run("binary.mlir").assert_error(2, "binary");
+        run("binary.mlir").assert_error(2, "binary data");
         run("wide.mlir").assert_error(2, "UTF-16");
         run("folder").assert_error(2, "cannot read `folder`");
         run("missing.mlir").assert_error(2, "cannot read `missing.mlir`");
