@@ -6,13 +6,15 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 use sigweave_ir::{Loc, Op, OpKind};
-use sigweave_logic::Net;
+use sigweave_logic::{Graph, Net};
 use sigweave_trace::Slice;
 use smallvec::SmallVec;
 
 use super::values::{Held, net_width};
 use super::{Evaluator, Handle, Mode, Path, Refusal, Root, Variable, refusal};
-use crate::symbolic::{Piece, Segments, Slot, WordAccess, overwrite, read, scatter, word_width};
+use crate::symbolic::{
+    Holds, Piece, Segments, Slot, WordAccess, overwrite, read, scatter, word_width,
+};
 
 /// What each place costs that a write at a run-time index may reach, by the memory that it takes.
 const STEPS_PER_PLACE: u64 = 32;
@@ -43,6 +45,15 @@ pub(crate) struct LoggedWrite {
     pub(crate) enable: Net,
     pub(crate) value: Net,
     pub(crate) loc: Loc,
+}
+
+impl LoggedWrite {
+    /// The write of `piece` to a variable of `width` bits.
+    pub(crate) fn of_piece(graph: &Graph, width: u32, piece: Piece, loc: Loc) -> LoggedWrite {
+        let mut slice = Slice::whole(width);
+        slice.select(piece.low.into(), graph.width(piece.value));
+        LoggedWrite { slice, enable: piece.enable, value: piece.value, loc }
+    }
 }
 
 /// A probe whose value is not worked out until it is known which part is wanted.
@@ -306,6 +317,14 @@ impl Evaluator<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Writes to `variable`, cut up so that none is enabled where it would assign the old value. The
+    /// module's own logic is left as it is: a multiplexer there that feeds itself is a loop, not a latch.
+    pub(crate) fn without_holds(&mut self, variable: Variable, pieces: &[Piece]) -> Vec<Piece> {
+        let Some(current) = self.variables[variable].current else { return pieces.to_vec() };
+        let mut holds = Holds::new(current, |net| self.outer_values[net].is_none());
+        pieces.iter().flat_map(|&piece| holds.split(&mut self.graph, piece)).collect()
     }
 
     /// The one constant place that a drive goes to.

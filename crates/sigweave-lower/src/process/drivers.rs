@@ -14,7 +14,7 @@ use super::plan::{Additions, Drive, Element, ElementKind, Plan};
 use super::survey::{Behaviour, Survey};
 use super::triggers::Clocking;
 use crate::evaluate::{Evaluator, MetAssertion, Root, Source, Timing, Variable};
-use crate::symbolic::{Piece, Segments, leaf_reads, overlap, without_holds};
+use crate::symbolic::{Piece, Segments, leaf_reads, overlap};
 use crate::{Observation, Observed};
 
 /// The writes of one process to a variable.
@@ -147,18 +147,10 @@ impl Planner<'_> {
         }
     }
 
-    fn without_holds(&mut self, variable: Variable, piece: Piece) -> Piece {
-        let Some(current) = self.evaluator.variables[variable].current else { return piece };
-        let graph = &mut self.evaluator.graph;
-        let current = graph.slice(current, piece.low, graph.width(piece.value));
-        without_holds(graph, piece, current)
-    }
-
     /// Wires and latches. A latch is left out if nothing reads it.
     fn level_runs(&mut self, writes: &Writes, read: bool) -> Vec<Run> {
         let mut runs = Vec::new();
-        for &piece in &writes.pieces {
-            let mut piece = self.without_holds(writes.variable, piece);
+        for mut piece in self.evaluator.without_holds(writes.variable, &writes.pieces) {
             if piece.enable == Net::FALSE || (piece.enable != Net::TRUE && !read) {
                 continue;
             }
@@ -201,7 +193,9 @@ impl Planner<'_> {
         for (&active, case) in actives.iter().zip(cases) {
             let mut load = under(case);
             if load.enable != Net::FALSE && !self.evaluator.graph.is_constant(load.value) {
-                load = self.without_holds(writes.variable, load);
+                if let [whole] = self.evaluator.without_holds(writes.variable, &[load])[..] {
+                    load = whole;
+                }
                 load.value = self.checked_load(writes, load);
             }
             let graph = &mut self.evaluator.graph;

@@ -2,7 +2,6 @@
 
 use sigweave_ir::Loc;
 use sigweave_logic::Net;
-use sigweave_trace::Slice;
 
 use crate::evaluate::{Evaluator, LoggedWrite, MetAssertion, Path, Root, Timing, Variable};
 use crate::symbolic::{Piece, Segments, Slot};
@@ -64,11 +63,9 @@ impl Writes {
             if writes.pieces.is_empty() && writes.logged.is_empty() {
                 writes.pieces.extend(pieces);
             } else {
-                writes.logged.extend(pieces.map(|Piece { low, enable, value }| {
-                    let mut slice = Slice::whole(width);
-                    slice.select(low.into(), evaluator.graph.width(value));
-                    LoggedWrite { slice, enable, value, loc }
-                }));
+                writes.logged.extend(
+                    pieces.map(|piece| LoggedWrite::of_piece(&evaluator.graph, width, piece, loc)),
+                );
             }
             writes.logged.extend(evaluator.log.remove(&slot).into_iter().flatten());
         }

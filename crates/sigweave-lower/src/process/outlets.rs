@@ -3,10 +3,9 @@
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Loc, Op, OpId, OpKind, Value};
 use sigweave_logic::Net;
-use sigweave_trace::Slice;
 
 use crate::evaluate::{Evaluator, LoggedWrite, Refusal, Root, Timing, Variable};
-use crate::symbolic::{Piece, without_holds};
+use crate::symbolic::Piece;
 
 /// The places where a process sets its results.
 pub(super) struct Outlets<'a> {
@@ -53,24 +52,26 @@ impl<'a> Outlets<'a> {
             let enable = drive.operands.get(3).map_or(Net::TRUE, |&enable| net(enable));
             let value = net(drive.operands[1]);
             let (variable, slice) = evaluator.fixed_target(drive)?;
-            set_slice(evaluator, variable, LoggedWrite { slice, enable, value, loc: drive.loc });
+            let value = evaluator.graph.slice(value, 0, slice.present);
+            set_piece(evaluator, variable, Piece { low: slice.offset, enable, value }, drive.loc);
         }
         Ok(())
     }
 }
 
 pub(super) fn set_variable(evaluator: &mut Evaluator, variable: Variable, value: Net, loc: Loc) {
-    let slice = Slice::whole(evaluator.variables[variable].width());
-    set_slice(evaluator, variable, LoggedWrite { slice, enable: Net::TRUE, value, loc });
+    set_piece(evaluator, variable, Piece::always(0, value), loc);
 }
 
 /// A process hands these values on at every wake, and mostly they are the old ones.
-fn set_slice(evaluator: &mut Evaluator, variable: Variable, mut write: LoggedWrite) {
-    if let Some(current) = evaluator.variables[variable].current {
-        let current = evaluator.graph.slice(current, write.slice.offset, write.slice.width);
-        let piece = Piece { low: 0, enable: write.enable, value: write.value };
-        Piece { enable: write.enable, value: write.value, .. } =
-            without_holds(&mut evaluator.graph, piece, current);
+fn set_piece(evaluator: &mut Evaluator, variable: Variable, piece: Piece, loc: Loc) {
+    for piece in evaluator.without_holds(variable, &[piece]) {
+        let write = LoggedWrite::of_piece(
+            &evaluator.graph,
+            evaluator.variables[variable].width(),
+            piece,
+            loc,
+        );
+        evaluator.write(variable, Timing::NonBlocking, write);
     }
-    evaluator.write(variable, Timing::NonBlocking, write);
 }

@@ -8,7 +8,7 @@ mod segments;
 mod words;
 
 pub(crate) use access::{overwrite, project, read, scatter};
-pub(crate) use hold::without_holds;
+pub(crate) use hold::Holds;
 pub(crate) use operators::compute;
 pub(crate) use reads::{leaf_reads, overlap};
 pub(crate) use segments::{Piece, Segments, Slot};

@@ -74,3 +74,22 @@ fn a_process_that_compares_old_and_new_values_is_combinational() {
         ^run:\n%sum = comb.add %a, %b : i4\nllhd.drv %q, %sum after %now : i4\ncf.br ^wait\n}";
     assert_eq!(state(&module(process)), [0, 0, 0]);
 }
+
+#[test]
+fn old_bits_in_a_whole_value_are_not_driven() {
+    let code = "%old = llhd.prb %q : i4\n%kept = comb.extract %old from 1 : (i4) -> i3\n%new = comb.concat %kept, %s : i3, i1
+        llhd.drv %q, %new after %now : i4\ncf.br ^end";
+    let rest = "%one = hw.constant 1 : i2\n%high = llhd.sig.extract %q from %one : <i4> -> <i3>
+        %three = comb.extract %a from 0 : (i4) -> i3\nllhd.drv %high, %three after %now : i3\n";
+    let netlist =
+        crate::parse(&module(&(on_change(code) + rest))).synthesize(&Default::default()).unwrap();
+    assert_eq!((netlist.summary().cells, netlist.summary().latch_bits), (0, 0));
+}
+
+#[test]
+fn an_array_with_one_element_replaced_is_a_latch_for_each() {
+    let code = "%old = llhd.prb %q : i4\n%bits = hw.bitcast %old : (i4) -> !hw.array<4xi1>
+        %changed = hw.array_inject %bits[%at], %s : !hw.array<4xi1>, i2
+        %new = hw.bitcast %changed : (!hw.array<4xi1>) -> i4\nllhd.drv %q, %new after %now : i4\ncf.br ^end";
+    assert_eq!(state(&module(&on_change(code))), [0, 4, 0]);
+}
