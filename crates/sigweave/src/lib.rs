@@ -18,6 +18,18 @@
 //! assert!(String::from_utf8(json)?.contains("$add"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | Job | Method |
+//! | --- | --- |
+//! | Convert to a netlist | [`Design::synthesize`] |
+//! | Look for structural faults | [`Design::check`] |
+//! | Simulate | [`Design::simulate`] |
+//! | Hold the netlist against its source | [`Design::verify`] |
+//! | Run one pass | [`Design::run`] |
+//! | Count or draw | [`Netlist::report`], [`Netlist::schematic`] |
+//!
+//! Work runs on rayon's global thread pool, or on the pool that a call is made in. Names and types are
+//! interned for the life of the program, so each distinct one keeps its memory.
 
 mod check;
 mod design;
