@@ -14,6 +14,7 @@ mod diagnostic;
 mod fold;
 mod foreign;
 mod limits;
+mod name;
 mod notation;
 mod op;
 mod parameter;
@@ -35,6 +36,7 @@ pub use foreign::{
     ReadMem, Syntax,
 };
 pub use limits::Limits;
+pub use name::Name;
 pub use notation::{Identifier, Quoted, Symbol};
 pub use op::{Instance, Op, OpKind, Spelling, Successor, Time, Values};
 pub use parameter::{ParamExpr, ParamOp, Parameter};
@@ -44,6 +46,3 @@ pub use state::{
 };
 pub use types::{Field, Type, TypeKind, index_width};
 pub use verify::{aliases_agree, verify};
-
-/// An interned string: cheap to copy, compare and hash, and valid in every unit and thread.
-pub type Name = ustr::Ustr;

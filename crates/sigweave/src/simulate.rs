@@ -68,6 +68,21 @@ impl SimulationReport {
 
 impl Design {
     /// Simulates the one top module.
+    ///
+    /// ```
+    /// use sigweave::{Design, Options, Simulation, Stimulus};
+    ///
+    /// let text = "hw.module @m(in %a: i4, out y: i4) {
+    ///   %y = comb.mul %a, %a : i4
+    ///   hw.output %y : i4
+    /// }";
+    /// let mut trace = Vec::new();
+    /// let mut simulation = Simulation::new(Stimulus::Vectors { name: "in.csv", text: b"a\n2\n3\n" });
+    /// simulation.trace = Some(&mut trace);
+    /// assert!(Design::parse("m.mlir", text)?.simulate(&Options::default(), simulation)?.passed());
+    /// assert_eq!(trace, b"a,y\n2,4\n3,9\n");
+    /// # Ok::<(), sigweave::Error>(())
+    /// ```
     pub fn simulate(
         mut self,
         options: &Options,

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Diagnostic, Severity};
-use sigweave_netlist::{Cell, Module, Netlist};
-use sigweave_trace::{Runs, describe};
+use sigweave_netlist::Module;
+use sigweave_trace::Runs;
 
 use crate::structure::{Loops, Names, Span};
 use crate::{Rule, Subject};
@@ -38,8 +38,8 @@ fn find(subject: &Subject) -> Vec<Diagnostic> {
     let mut findings: Vec<Diagnostic> = Vec::new();
     for loops in Loops::find(netlist).chunk_by(|a, b| a.0 == b.0) {
         let module = &netlist.modules[loops[0].0];
-        let (names, mut by_signal) = (Names::new(module), FxHashMap::default());
-        for finding in loops.iter().map(|(_, path)| report(netlist, module, &names, path)) {
+        let (names, mut by_signal) = (Names::new(netlist, module), FxHashMap::default());
+        for finding in loops.iter().map(|(_, path)| report(module, &names, path)) {
             // The loops of a vector's bits are one finding.
             let at = *by_signal.entry((finding.signal, finding.loc)).or_insert(findings.len());
             match findings.get_mut(at) {
@@ -54,24 +54,15 @@ fn find(subject: &Subject) -> Vec<Diagnostic> {
     findings
 }
 
-fn report(netlist: &Netlist, module: &Module, names: &Names, path: &[Span]) -> Diagnostic {
+fn report(module: &Module, names: &Names, path: &[Span]) -> Diagnostic {
     let located = |span: &Span| names.locate(*span);
     let first = (0..path.len()).min_by_key(|&at| {
         located(&path[at])
             .map_or((2, None), |(signal, _)| (u8::from(!signal.declared), Some(signal.loc)))
     });
     let (before, after) = path.split_at(first.unwrap_or(0));
-    let mut steps: Vec<String> = Vec::new();
-    for &span in after.iter().chain(before).chain(after.first()) {
-        if let Some(&Cell::InstanceOutput { instance, output }) = module.cell(span.net) {
-            let instance = &module.instances[instance];
-            let port = netlist.modules[instance.module].outputs().nth(output as usize);
-            steps.extend(port.map(|port| {
-                describe(&format!("{}.{}", instance.name, port.name), port.ty, &[span.bits()])
-            }));
-        }
-        steps.extend(names.describe(span));
-    }
+    let round = after.iter().chain(before).chain(after.first());
+    let mut steps: Vec<String> = round.filter_map(|&span| names.describe(span)).collect();
     steps.dedup();
     if steps.len() == 1 {
         steps.push(steps[0].clone());

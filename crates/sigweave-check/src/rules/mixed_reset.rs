@@ -68,7 +68,11 @@ fn find(subject: &Subject) -> Vec<Diagnostic> {
                 (resets.asynchronous, resets.synchronous)
             {
                 resets.reported = true;
-                let finding = report(module, names.get_or_insert_with(|| Names::new(module)), *bit);
+                let finding = report(
+                    module,
+                    names.get_or_insert_with(|| Names::new(&subject.netlist, module)),
+                    *bit,
+                );
                 findings.push(
                     finding
                         .with_related(asynchronous, "reset asynchronously")

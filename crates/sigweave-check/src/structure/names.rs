@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use sigweave_netlist::{Cell, Module, NamedNet, Net};
+use sigweave_netlist::{Cell, Module, ModuleId, NamedNet, Net, Netlist, Port};
 use sigweave_trace::describe;
 
 use super::Span;
@@ -18,20 +18,32 @@ struct Home {
 pub(crate) struct Names(FxHashMap<Net, Vec<Home>>);
 
 impl Names {
-    pub(crate) fn new(module: &Module) -> Names {
-        let port = |port: &sigweave_netlist::Port| NamedNet {
+    pub(crate) fn new(netlist: &Netlist, module: &Module) -> Names {
+        let port = |port: &Port| NamedNet {
             name: port.name,
             net: port.net,
             ty: port.ty,
             declared: true,
             loc: port.loc,
         };
-        let signals: Vec<NamedNet> = module
+        let mut outputs: FxHashMap<ModuleId, Vec<&Port>> = FxHashMap::default();
+        let mut signals: Vec<NamedNet> = module
             .inputs()
             .map(port)
             .chain(module.names.iter().copied())
             .chain(module.outputs().map(port))
             .collect();
+        let from_instances = module.cells.values().filter_map(|(net, cell)| {
+            let &Cell::InstanceOutput { instance, output } = cell else { return None };
+            let instance = &module.instances[instance];
+            let port = *outputs
+                .entry(instance.module)
+                .or_insert_with(|| netlist.modules[instance.module].outputs().collect())
+                .get(output as usize)?;
+            let name = format!("{}.{}", instance.name, port.name).into();
+            Some(NamedNet { name, net: *net, ty: port.ty, declared: false, loc: instance.loc })
+        });
+        signals.extend(from_instances);
         let mut names = Names(FxHashMap::default());
         // A net's own name comes before that of a signal which it drives.
         for &signal in &signals {

@@ -180,7 +180,7 @@ impl<'a, 'c> Walker<'a, 'c> {
 
     fn root_domain(&mut self, context: Context, bit: NetBit) -> Domain {
         *self.of_roots.entry((context, bit)).or_insert_with(|| {
-            let own = Names::new(self.instances.module(context))
+            let own = Names::new(&self.subject.netlist, self.instances.module(context))
                 .describe(Span::new(bit.net, bit.index..bit.index + 1));
             let name = self.instances.prefix(context)
                 + own.as_deref().map_or("(unnamed)", |own| own.trim_matches('`'));

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Diagnostic, Severity};
-use sigweave_netlist::{Clocks, ModuleId};
+use sigweave_netlist::{Clocks, ModuleId, Netlist};
 use sigweave_trace::{Runs, describe};
 
 use crate::rule::finding;
@@ -66,7 +66,7 @@ fn find(subject: &Subject) -> Vec<Diagnostic> {
         }
         let mut walker = Walker::new(subject, top, &mut clocks);
         let crossings = walker.crossings();
-        findings.extend(report(&walker, crossings));
+        findings.extend(report(&subject.netlist, &walker, crossings));
         if walker.is_exhausted() {
             let module = &subject.netlist.modules[top];
             let message = "the hierarchy is too large to follow every path between clocks, so some are not checked";
@@ -77,13 +77,13 @@ fn find(subject: &Subject) -> Vec<Diagnostic> {
 }
 
 /// One finding for each signal of each module.
-fn report(walker: &Walker, crossings: Vec<Crossing>) -> Vec<Diagnostic> {
+fn report(netlist: &Netlist, walker: &Walker, crossings: Vec<Crossing>) -> Vec<Diagnostic> {
     let mut names: FxHashMap<ModuleId, Names> = FxHashMap::default();
     let mut locate = |element: Element, span: Span| {
         let module = walker.instances.module(element.context);
         names
             .entry(walker.instances.id(element.context))
-            .or_insert_with(|| Names::new(module))
+            .or_insert_with(|| Names::new(netlist, module))
             .locate(span)
     };
     let mut by_signal = BTreeMap::new();
