@@ -123,7 +123,7 @@ impl Writer<'_> {
     }
 
     fn name(&self, net: Net) -> Option<Name> {
-        self.plan.names.of(net).map(|name| Name::from(name))
+        self.plan.names.of(net).map(Name::from)
     }
 
     /// Names the operation that has just been made for `net`.
