@@ -7,10 +7,8 @@ prove each rewrite that keeps the behaviour. It must also prove Ibex equivalent 
 
 import argparse
 import json
-import lzma
 import random
 import re
-import resource
 import shutil
 import subprocess
 import sys
@@ -19,6 +17,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from cases import Case, cases, cpu_seconds
 
 SUITES = ["patterns", "ir", "beyond", "designs"]
 LARGEST_BYTES = 40_000
@@ -96,24 +96,6 @@ MUTATIONS = [
 ]
 
 
-@dataclass(frozen=True)
-class Case:
-    folder: Path
-    top: str
-    text: str
-
-
-def read_case(folder: Path) -> Case:
-    plain = folder / "design.mlir"
-    data = plain.read_bytes() if plain.exists() else lzma.decompress((folder / "design.mlir.xz").read_bytes())
-    return Case(folder, json.loads((folder / "case.json").read_text())["top"], data.decode())
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 class Pair:
     """A case as `old.mlir`, and another text as `new.mlir`."""
 
@@ -163,7 +145,7 @@ class Pair:
 
 
 def check_ibex(binary: Path, work: Path, corpus: Path) -> None:
-    pair = Pair(binary, work, read_case(corpus / "designs/ibex"), read_case(corpus / "spellings/ibex_locations").text)
+    pair = Pair(binary, work, Case(corpus / "designs/ibex"), Case(corpus / "spellings/ibex_locations").text)
     before = cpu_seconds()
     verdict, seconds = pair.verdict(), cpu_seconds() - before
     print(f"Ibex: {verdict} in {seconds:.1f} s of CPU")
@@ -171,10 +153,10 @@ def check_ibex(binary: Path, work: Path, corpus: Path) -> None:
         raise Failure(f"Ibex must be equivalent within {IBEX_SECONDS} s")
 
 
-def check_mutations(binary: Path, work: Path, cases: list[Case], count: int, seed: int) -> Counter[str]:
+def check_mutations(binary: Path, work: Path, small: list[Case], count: int, seed: int) -> Counter[str]:
     draw, verdicts = random.Random(seed), Counter[str]()
     for _ in range(count * 20):
-        case, mutation = draw.choice(cases), draw.choice(MUTATIONS)
+        case, mutation = draw.choice(small), draw.choice(MUTATIONS)
         places = list(re.finditer(mutation.pattern, case.text))
         if not places:
             continue
@@ -202,17 +184,16 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     corpus, binary = options.corpus.resolve(), options.binary.resolve()
-    folders = sorted(path.parent for suite in SUITES for path in (corpus / suite).glob("*/case.json"))
-    cases = [case for case in map(read_case, folders) if len(case.text) <= LARGEST_BYTES]
+    small = [case for case in cases(corpus, SUITES) if len(case.text) <= LARGEST_BYTES]
     with tempfile.TemporaryDirectory() as work:
         try:
             check_ibex(binary, Path(work), corpus)
-            verdicts = check_mutations(binary, Path(work), cases, options.count, options.seed)
+            verdicts = check_mutations(binary, Path(work), small, options.count, options.seed)
         except Failure as failure:
             print(f"FAIL {failure}")
             return 1
     counts = ", ".join(f"{verdicts[it]} {it}" for it in ["equivalent", "different", "not proven", "failed"])
-    print(f"{verdicts.total()} mutations, drawn from {len(cases)} designs: {counts}")
+    print(f"{verdicts.total()} mutations, drawn from {len(small)} designs: {counts}")
     return 1 if verdicts["failed"] else 0
 
 

@@ -17,7 +17,7 @@ def outputs(sigweave: str, passes: list[str], case: Case) -> dict[str, bytes]:
     commands = {name: ["opt", "--pass", name] for name in passes}
     commands["split-ports"] = ["opt", "--pass", "expand", "--split-ports"]
     commands["all"] = ["opt", "--pass", ",".join(passes)]
-    commands["core"] = ["synth", "--top", case.top(), "--format", "mlir"]
+    commands["core"] = ["synth", "--top", case.top, "--format", "mlir"]
     design, printed = case.design(), {}
     for name, command in commands.items():
         done = subprocess.run([sigweave, *command, *case.arguments()], input=design, capture_output=True, check=False)

@@ -25,7 +25,7 @@ def main(corpus: str, sigweave: str, *suites: str) -> None:
     for case in chosen:
         design = case.design()
         for command in COMMANDS:
-            call = [sigweave, *command, *case.arguments(), "--top", case.top(), "-j"]
+            call = [sigweave, *command, *case.arguments(), "--top", case.top, "-j"]
             assert digest([*call, "1"], design) == digest([*call, "8"], design), f"{case}: {command} differs"
     print(f"{len(chosen)} passed, 0 failed")
 

@@ -2,22 +2,43 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use num_bigint::BigUint;
 use smallvec::{SmallVec, smallvec};
 
 /// A vector of bits. Bit 0 is the lowest.
-#[derive(PartialEq, Eq, Hash, Default)]
+#[derive(Eq, Default)]
 pub struct Bits {
     width: u32,
     /// Lowest word first. Bits above `width` are zero, so that equal values compare equal.
     words: SmallVec<[u64; 2]>,
 }
 
+impl PartialEq for Bits {
+    // Comparing the slices would call `memcmp` for a single word.
+    #[inline]
+    fn eq(&self, other: &Bits) -> bool {
+        self.width == other.width && self.words.iter().zip(&other.words).all(|(a, b)| a == b)
+    }
+}
+
+impl Hash for Bits {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.width);
+        self.words.iter().for_each(|&word| state.write_u64(word));
+    }
+}
+
 impl Clone for Bits {
-    // The derived clone would copy word by word.
+    // The derived clone would push word by word.
+    #[inline]
     fn clone(&self) -> Self {
-        Bits { width: self.width, words: SmallVec::from_slice(&self.words) }
+        match self.words[..] {
+            [word] => Bits::from_u64(self.width, word),
+            _ => Bits { width: self.width, words: SmallVec::from_slice(&self.words) },
+        }
     }
 }
 
@@ -31,8 +52,13 @@ fn low_mask(count: u32) -> u64 {
 }
 
 impl Bits {
+    #[inline]
     pub fn zero(width: u32) -> Bits {
-        Bits { width, words: smallvec![0; word_count(width)] }
+        let words = match word_count(width) {
+            count @ ..=2 => SmallVec::from_buf_and_len([0; 2], count),
+            count => smallvec![0; count],
+        };
+        Bits { width, words }
     }
 
     pub fn ones(width: u32) -> Bits {
@@ -154,6 +180,9 @@ impl Bits {
     /// The `width` bits from `low` up. Bits past the end read as zero.
     pub fn slice(&self, low: u64, width: u32) -> Bits {
         let low = low.min(self.width.into());
+        if let ([word], ..64) = (&self.words[..], low) {
+            return Bits::from_u64(width, word >> low);
+        }
         let (first, shift) = (low as usize / 64, low % 64);
         let words = (first..).map(|at| match shift {
             0 => self.word(at),
@@ -190,7 +219,7 @@ impl Bits {
     }
 
     pub fn not(&self) -> Bits {
-        Bits::from_words(self.width, self.words.iter().map(|word| !word))
+        self.zip_words(self, |word, _| !word)
     }
 
     pub fn negate(&self) -> Bits {
@@ -203,6 +232,9 @@ impl Bits {
     }
 
     pub(crate) fn zip_words(&self, other: &Bits, mut join: impl FnMut(u64, u64) -> u64) -> Bits {
+        if let [word] = self.words[..] {
+            return Bits::from_u64(self.width, join(word, other.word(0)));
+        }
         let words = self.words.iter().enumerate().map(|(at, &word)| join(word, other.word(at)));
         Bits::from_words(self.width, words)
     }

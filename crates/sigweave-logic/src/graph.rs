@@ -6,7 +6,6 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use sigweave_ir::{BinaryOp, Bits, Loc};
-use smallvec::SmallVec;
 
 use crate::{ConstantId, Leaf, Operator};
 
@@ -257,15 +256,11 @@ impl Graph {
         moved
     }
 
-    /// The folded constant, if all operands are constants.
+    /// The folded constant, if the one or two operands are constants.
     pub(crate) fn fold(&mut self, operator: Operator, width: u32, operands: &[Net]) -> Option<Net> {
-        if !operands.iter().all(|&operand| self.is_constant(operand)) {
-            return None;
-        }
-        let values: SmallVec<[&Bits; 3]> =
-            operands.iter().filter_map(|&operand| self.as_constant(operand)).collect();
-        let bits = operator.evaluate(width, &values)?;
-        drop(values);
+        let (&first, rest) = operands.split_first()?;
+        let (a, b) = (self.as_constant(first)?, self.as_constant(*rest.first().unwrap_or(&first))?);
+        let bits = operator.evaluate(width, &[a, b][..operands.len()])?;
         if matches!(operator, Operator::Binary(op) if !op.is_bitwise() && !op.is_shift() && op != BinaryOp::Add)
         {
             self.work += (bits.words().len() as u64).pow(2) / 64;
@@ -277,7 +272,10 @@ impl Graph {
     pub(crate) fn intern(&mut self, operator: Operator, width: u32, operands: &[Net]) -> Net {
         self.work += operands.len() as u64;
         let hash = FxBuildHasher.hash_one((operator, width, operands)) as u32;
-        let same = |net| self.view(net) == (operator, operands) && self.width(net) == width;
+        let same = |net| {
+            let (node, own) = (&self.nodes[net], self.operands(net));
+            (node.operator, node.width) == (operator, width) && own.iter().eq(operands)
+        };
         self.find(hash, same).unwrap_or_else(|| self.add(hash, operator, width, operands))
     }
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
 use sigweave_ir::{Diagnostic, Loc, Name, Severity, code};
+use sigweave_lower::oversized;
 use sigweave_sim::{
     Event, Interpreter, Mode, NetlistSimulator, Outcome, Program, Row, STEP_FEMTOSECONDS,
     Simulator, TableError, TableReader, TableWriter, Waveform, match_pins, table_value,
@@ -90,6 +91,7 @@ impl Design {
     ) -> Result<SimulationReport, Error> {
         let top = only_top(&self.elaborate(options)?)?;
         let (reporter, stimulus) = (self.reporter(), simulation.stimulus);
+        reporter.refuse_any(Vec::from_iter(oversized(&self.ir)))?;
         let refuse = |error: Box<Diagnostic>| reporter.refuse(vec![*error]);
         let is_bench = matches!(stimulus, Stimulus::TestBench { .. });
         if is_bench

@@ -118,7 +118,7 @@ pub(crate) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub(crate) fn new(module: &'a Unit, shared: &'a Shared, options: &'a Options) -> Evaluator<'a> {
         Evaluator {
-            graph: Graph::default(),
+            graph: Graph::with_capacity(module.body.ops.len() / 2),
             prover: Prover::default(),
             usages: Usages::of(&module.body),
             sources: PrimaryMap::new(),
@@ -132,7 +132,10 @@ impl<'a> Evaluator<'a> {
             handles: FxHashMap::default(),
             roots: FxHashMap::default(),
             schedules: FxHashMap::default(),
-            frames: vec![Frame { unit: module, values: SecondaryMap::new() }],
+            frames: vec![Frame {
+                unit: module,
+                values: SecondaryMap::with_capacity(module.body.values.len()),
+            }],
             mode: Mode::Level,
             paths: Paths::default(),
             path: Path::default(),

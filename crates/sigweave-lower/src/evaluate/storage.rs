@@ -354,6 +354,15 @@ impl Evaluator<'_> {
             self.log.entry(slot).or_default().push(write);
             return;
         }
+        if let Some(bits) = write.slice.constant_bits() {
+            let value = self.graph.slice(write.value, 0, bits.len() as u32);
+            return self.paths.assign(
+                &mut self.graph,
+                self.path,
+                slot,
+                Piece { low: bits.start, enable: write.enable, value },
+            );
+        }
         let all = 0..net_width(data.ty);
         for piece in self.scatter(&write, &all) {
             self.paths.assign(&mut self.graph, self.path, slot, piece);

@@ -189,6 +189,9 @@ impl Evaluator<'_> {
         net: Net,
         loc: Loc,
     ) -> Result<SmallVec<[(Net, Handle); 1]>, Refusal> {
+        if let Some(only) = self.as_handle(net) {
+            return Ok([(Net::TRUE, only.clone())].into());
+        }
         let mut choices = SmallVec::new();
         let mut pending: SmallVec<[(Net, Net); 2]> = SmallVec::from_slice(&[(Net::TRUE, net)]);
         while let Some((condition, net)) = pending.pop() {
@@ -238,7 +241,9 @@ impl Evaluator<'_> {
     }
 
     pub(crate) fn nets(&mut self, values: &[Value]) -> SmallVec<[Net; 4]> {
-        values.iter().map(|&value| self.net(value)).collect()
+        let mut nets = SmallVec::new();
+        values.iter().for_each(|&value| nets.push(self.net(value)));
+        nets
     }
 
     pub(super) fn force(&mut self, held: Held) -> Net {

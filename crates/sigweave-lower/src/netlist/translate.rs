@@ -132,7 +132,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn nets(&mut self, values: &[Value]) -> SmallVec<[Net; 4]> {
-        values.iter().map(|&value| self.net(value)).collect()
+        let mut nets = SmallVec::new();
+        values.iter().for_each(|&value| nets.push(self.net(value)));
+        nets
     }
 
     pub(super) fn define(&mut self, value: Value, net: Net) {

@@ -197,6 +197,8 @@ pub(super) struct Code {
     pub signals: Vec<Named>,
     /// Tasks and instances, with those of all instances inside.
     pub flat_size: u64,
+    /// What a jump or a call counts for against the limit on steps: more where arithmetic is wide.
+    pub jump_cost: u64,
     pub warnings: Vec<Diagnostic>,
 }
 

@@ -73,7 +73,7 @@ impl<'p> Machine<'p> {
         calls: &mut Calls<'p>,
     ) -> Outcome<Stop<'p>> {
         let mut at = runner.cursor;
-        let mut jumps_left = self.program.limits.steps;
+        let mut steps_left = self.program.limits.steps;
         let stop = loop {
             let (frame, memory) = (at.frame, &mut self.store.memory[..]);
             let instruction = &at.code.instructions[at.next as usize];
@@ -115,11 +115,15 @@ impl<'p> Machine<'p> {
                     }
                 }
                 Instruction::Jump(to) => {
-                    jumps_left = jumps_left.checked_sub(1).ok_or_else(|| self.endless(runner))?;
+                    steps_left = steps_left
+                        .checked_sub(at.code.jump_cost)
+                        .ok_or_else(|| self.endless(runner))?;
                     at.next = to;
                 }
                 Instruction::Call(ref call) => {
-                    jumps_left = jumps_left.checked_sub(1).ok_or_else(|| self.endless(runner))?;
+                    steps_left = steps_left
+                        .checked_sub(at.code.jump_cost)
+                        .ok_or_else(|| self.endless(runner))?;
                     calls.push((at, call));
                     at = self.enter(call, frame, calls.len())?;
                 }
@@ -150,7 +154,7 @@ impl<'p> Machine<'p> {
         let limit = self.program.limits.steps;
         let mut error = past_limit(
             runner.task.loc,
-            format!("this process took {limit} branches without waiting"),
+            format!("this process has not waited within the limit of {limit} steps"),
         );
         error.module = Some(self.scopes[runner.scope as usize].module);
         error

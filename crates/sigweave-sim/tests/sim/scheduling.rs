@@ -169,7 +169,7 @@ fn a_loop_with_no_end_stops_at_the_limit() {
         "llhd.process {\ncf.br ^loop\n^loop:\nllhd.drv %s, %a after %now : i4\ncf.br ^loop\n}",
     );
     let error = run_table(&design, "a 0").unwrap_err();
-    assert_eq!(error.message, "this process took 10000 branches without waiting");
+    assert_eq!(error.message, "this process has not waited within the limit of 10000 steps");
 }
 
 #[test]
