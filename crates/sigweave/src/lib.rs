@@ -25,6 +25,7 @@
 //! | Look for structural faults | [`Design::check`] |
 //! | Simulate | [`Design::simulate`] |
 //! | Hold the netlist against its source | [`Design::verify`] |
+//! | Prove what a change did | [`Design::diff`] |
 //! | Run one pass | [`Design::run`] |
 //! | Count or draw | [`Netlist::report`], [`Netlist::schematic`] |
 //!

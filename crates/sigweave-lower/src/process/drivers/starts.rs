@@ -1,0 +1,114 @@
+//! Gives signals and registers the values that start-up code leaves in them.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use sigweave_ir::{Diagnostic, Loc, OpKind, code};
+use sigweave_logic::Net;
+
+use super::{Planner, Writer};
+use crate::evaluate::{Evaluator, Root, Source, Timing, Variable};
+use crate::process::plan::Drive;
+use crate::symbolic::{Piece, Segments};
+
+impl Planner<'_> {
+    pub(super) fn add_starts(&mut self, writers: &BTreeMap<Variable, Vec<Writer>>) {
+        let mut started: Vec<(Variable, Loc)> =
+            self.evaluator.start_locs.iter().map(|(&v, &loc)| (v, loc)).collect();
+        started.sort_unstable();
+        for (variable, loc) in started {
+            let data = &self.evaluator.variables[variable];
+            let all = 0..data.width();
+            match data.root {
+                _ if !data.ty.is_hardware() => {}
+                Root::Foreign(_) | Root::Global(_) => {
+                    self.add_foreign_start(
+                        variable,
+                        writers.get(&variable).map_or(&[], Vec::as_slice),
+                        loc,
+                    );
+                }
+                _ => {
+                    let start = self.evaluator.start_value(variable);
+                    let known = self.evaluator.graph.is_constant(start);
+                    let start = if known { start } else { self.unknown_start(variable, all) };
+                    self.additions.starts.push((variable, start));
+                }
+            }
+        }
+    }
+
+    /// Start-up code cannot change how another module's signal is declared. Bits that this module
+    /// does not drive later are driven with their start value, so that any other driver is a conflict.
+    fn add_foreign_start(&mut self, variable: Variable, writers: &[Writer], loc: Loc) {
+        let start = self.evaluator.start_value(variable);
+        let Evaluator { graph, start_state, .. } = &mut self.evaluator;
+        let mut unclaimed = Segments::default();
+        let (slot, all) = (Timing::Blocking.slot(variable), 0..graph.width(start));
+        for timing in [Timing::Blocking, Timing::NonBlocking] {
+            for piece in start_state.overlapping(graph, timing.slot(variable), &all) {
+                unclaimed.replace(graph, slot, Piece { enable: Net::TRUE, ..piece });
+            }
+        }
+        for (writes, _) in writers {
+            let dynamic = writes.logged.iter().map(|write| write.slice.reach());
+            for bits in writes
+                .pieces
+                .iter()
+                .map(|piece| piece.bits(graph))
+                .chain(dynamic)
+                .collect::<Vec<_>>()
+            {
+                let value = graph.slice(start, bits.start, bits.len() as u32);
+                unclaimed.replace(
+                    graph,
+                    slot,
+                    Piece { low: bits.start, enable: Net::FALSE, value },
+                );
+            }
+        }
+        for (_, piece) in unclaimed.iter().filter(|(_, piece)| piece.enable == Net::TRUE) {
+            let bits = piece.bits(&self.evaluator.graph);
+            let net = self.evaluator.graph.slice(start, bits.start, bits.len() as u32);
+            let net = if self.evaluator.graph.is_constant(net) {
+                net
+            } else {
+                self.unknown_start(variable, bits)
+            };
+            self.additions.drives.push(Drive { variable, low: piece.low, net, loc });
+        }
+    }
+
+    pub(super) fn add_register_starts(&mut self) {
+        let body = self.evaluator.body();
+        for &id in body.entry().into_iter().flat_map(|entry| &body[entry].ops) {
+            if let OpKind::Register(register) = &body[id].kind
+                && let Some(initial) = register.pins(&body[id].operands).initial
+            {
+                let start = self.evaluator.net(initial);
+                match self.evaluator.graph.as_constant(start) {
+                    Some(bits) => self.additions.register_starts.push((id, bits.clone())),
+                    None => {
+                        let reason = "this register has a start value that is not a constant";
+                        self.errors.push(Diagnostic::error(
+                            code::UNSYNTHESIZABLE,
+                            body[id].loc,
+                            reason,
+                        ));
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn unknown_start(&mut self, variable: Variable, bits: Range<u32>) -> Net {
+        let loc = self.evaluator.start_locs.get(&variable).copied().unwrap_or_default();
+        let error = self.error_about(
+            variable,
+            bits.clone(),
+            "has a start value that is not a constant",
+            loc,
+        );
+        self.evaluator.leaf(Source::Fault(Box::new(error)), bits.len() as u32)
+    }
+}
