@@ -116,19 +116,19 @@ impl Spread<'_> {
         }
     }
 
-    /// Moves the constant low bits of `index` into the piece's place and the stride.
+    /// Moves the constant bits at both ends of `index` into the piece's place and the stride.
     fn add_aligned(&mut self, mut piece: Piece, index: Net, stride: u32) {
         let graph = &mut *self.graph;
-        let fixed = graph.as_constant(graph.parts(&index)[0]);
-        let (fixed_width, skipped) = fixed.map_or((0, 0), |bits| (bits.width(), bits.to_index()));
+        let (varying, skipped) = split_constant_ends(graph, index);
         let low = skipped.saturating_mul(stride.into()).saturating_add(piece.low.into());
         if low >= self.bounds.end.into() || piece.value == Net::EMPTY {
             return;
         }
         piece.low = low as u32;
         // Any stride that leaves the bounds at the first step is as good as another.
-        let stride = (u64::from(stride) << fixed_width.min(32)).min(self.bounds.end.into()) as u32;
-        let rest = graph.slice(index, fixed_width, graph.width(index) - fixed_width);
+        let stride =
+            (u64::from(stride) << varying.start.min(32)).min(self.bounds.end.into()) as u32;
+        let rest = graph.slice(index, varying.start, varying.len() as u32);
         let index = graph.trim(rest);
         let reachable = 1u64 << graph.width(index).min(32);
         let positions = reachable.min((self.bounds.end - piece.low).div_ceil(stride).into()) as u32;
@@ -178,6 +178,18 @@ impl Spread<'_> {
         let moved = Piece { low: piece.low + distance, enable, value };
         self.pieces.push(moved.clipped(self.graph, &self.bounds));
     }
+}
+
+/// The bits of `index` between its constant ends, and its value when those are zero.
+fn split_constant_ends(graph: &Graph, index: Net) -> (Range<u32>, u64) {
+    let parts = graph.parts(&index);
+    let [(low_width, low), (high_width, high)] = [parts.first(), parts[1..].last()].map(|end| {
+        let bits = end.and_then(|&end| graph.as_constant(end));
+        bits.map_or((0, 0), |bits| (bits.width(), bits.to_index()))
+    });
+    let varying = low_width..graph.width(index) - high_width;
+    let weight = 1u64.checked_shl(varying.end).unwrap_or(u64::MAX);
+    (varying, high.saturating_mul(weight).saturating_add(low))
 }
 
 fn greatest_common_divisor(a: u32, b: u32) -> u32 {

@@ -93,3 +93,18 @@ fn an_array_with_one_element_replaced_is_a_latch_for_each() {
         %new = hw.bitcast %changed : (!hw.array<4xi1>) -> i4\nllhd.drv %q, %new after %now : i4\ncf.br ^end";
     assert_eq!(state(&module(&on_change(code))), [0, 4, 0]);
 }
+
+#[test]
+fn processes_that_index_their_own_halves_do_not_conflict() {
+    let half = |top: u8| {
+        on_change(&format!(
+            "%top = hw.constant {top} : i1\n%index = comb.concat %top, %a : i1, i4
+            %bit = llhd.sig.extract %wide from %index : <i32> -> <i1>
+            llhd.drv %bit, %s after %now : i1\ncf.br ^end"
+        ))
+    };
+    let wide =
+        "%zero = hw.constant 0 : i32\n%wide = llhd.sig %zero : i32\n%all = llhd.prb %wide : i32
+        %middle = comb.extract %all from 14 : (i32) -> i4\nllhd.drv %q, %middle after %now : i4\n";
+    assert_eq!(state(&module(&[wide, &half(0), &half(1)].concat()))[0], 0);
+}
