@@ -40,10 +40,11 @@ pub fn print(design: &Design) -> String {
     // These come last and share their numbers, because their values are visible to what follows.
     let numbers = Cell::new(0);
     texts.extend(loose.iter().map(|unit| shared.text(unit, &numbers)));
-    texts.concat()
+    // An empty file would look like the output of a tool that failed.
+    if texts.iter().all(String::is_empty) { "module {\n}\n".to_owned() } else { texts.concat() }
 }
 
-/// The external modules that [`print`] declares for the state elements that `seq` lacks, by the
+/// The external modules that [`print()`] declares for the state elements that `seq` lacks, by the
 /// names that an implementation in Verilog must have.
 pub fn external_elements(design: &Design) -> Vec<Name> {
     Externals::new(design).verilog_names()

@@ -22,6 +22,11 @@ fn printed_text_is_a_fixed_point() {
     }
 }
 
+#[test]
+fn a_design_of_nothing_is_not_printed_as_an_empty_file() {
+    assert_eq!(reprint("// Only a comment."), "module {\n}\n");
+}
+
 /// What a design does, without its SSA names or the text that is only kept for printing.
 fn essence(text: &str) -> Vec<String> {
     use sigweave_ir::{Body, OpKind};
