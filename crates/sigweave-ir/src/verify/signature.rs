@@ -5,7 +5,7 @@ use super::shapes::{
     array, bit, bits, bounded, expect, index, integer, member, mutable, structure, time,
 };
 use super::{Check, Checker, require};
-use crate::{Foreign, Meaning, Op, OpKind as K, Syntax, Type, TypeKind, UnaryOp, Value};
+use crate::{Foreign, Meaning, Op, OpKind as K, ReadMem, Syntax, Type, TypeKind, UnaryOp, Value};
 
 impl Checker<'_> {
     pub(super) fn check_signature(&self, op: &Op) -> Check {
@@ -216,7 +216,17 @@ impl Checker<'_> {
                 "the operation's text does not fit its operands",
             )?;
         }
-        let Meaning::ReadMem(how) = &foreign.meaning else { return Ok(()) };
+        match &foreign.meaning {
+            Meaning::Assertion(_) => {
+                let are_bits = self.types(&op.operands[1..]).all(|ty| ty.width() == 1);
+                self.widths(op, are_bits, "an assertion's enable and clock must be one bit each")
+            }
+            Meaning::ReadMem(how) => self.check_memory_load(op, how),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_memory_load(&self, op: &Op, how: &ReadMem) -> Check {
         let ty = self.body.ty(op.results[0]);
         self.is(op.operands[1], ty).and(bits(ty))?;
         require(

@@ -43,6 +43,8 @@ fn faults_in_a_module() {
         ("%0 = llhd.sig : <!llhd.wire>", "unknown type `!llhd.wire`"),
         ("%0 = llhd.constant_time #llhd.date<1>", "expected a time"),
         ("%0 = seq.firreg %a clock %a : i8", "expected a clock"),
+        ("verif.clocked_assert %c, posedge %a : i1", "must be one bit each"),
+        ("%0 = ltl.delay %c, 1, 0 : i1\nverif.assert %c if %0 : i1", "must be one bit each"),
         ("hw.output %a : i8", "must be 0, not 1"),
         ("hw.output hw.output", "must be the last"),
         ("llhd.halt", "cannot stand in this kind of region"),
