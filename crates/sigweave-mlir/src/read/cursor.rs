@@ -231,7 +231,12 @@ impl<'a> Reader<'a> {
                 b'<' | b'[' | b'(' | b'{' => depth += 1,
                 b'>' | b']' | b')' | b'}' if depth <= 1 => return Ok(at),
                 b'>' | b']' | b')' | b'}' => depth -= 1,
-                b'"' | b'/' | b'-' => at = token(self.text, at - 1).1,
+                b'"' | b'/' | b'-' => match token(self.text, at - 1) {
+                    (Token::Mark(b'"'), _) => {
+                        return Err(self.syntax_error(at - 1, "this string is not closed"));
+                    }
+                    (_, end) => at = end,
+                },
                 _ => {}
             }
         }

@@ -100,6 +100,7 @@ fn faults_in_a_file() {
         ("module { hw.module @m() {}\n", "the end of the file"),
         ("hw.module @m() {} }", "expected an operation, found `}`"),
         ("hw.module @\"m() {}", "a string that is not closed"),
+        ("\"x.y\"() <{a = [\"b\n]}> : () -> ()", "this string is not closed"),
         ("hw.module @m(in %a: !word) {}", "`!word` is not defined"),
         ("hw.module @m() {} loc(#gone)", "a location"),
         ("hw.module @m() {} func.func private @m()", "`@m` is defined twice"),
