@@ -57,3 +57,15 @@ fn a_rare_difference_survives_sweeping() {
     assert!(witness.contains(&(a, Bits::from_u64(16, 0x5a5a))));
     assert!(witness.contains(&(c, Bits::from_u64(16, 0x1235))));
 }
+
+#[test]
+fn a_long_sum_is_proved_a_word_at_a_time() {
+    let mut graph = Graph::default();
+    let [mut old, mut new] = [graph.zero(9); 2];
+    for bit in leaves::<300>(&mut graph, 1) {
+        let term = graph.resize(bit, 9, false);
+        let (either, both) = (graph.or(new, term), graph.and(new, term));
+        (old, new) = (graph.binary(Add, old, term), graph.binary(Add, either, both));
+    }
+    assert!(matches!(differ(&graph, old, new, 30_000), Answer::Never));
+}

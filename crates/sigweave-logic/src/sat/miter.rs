@@ -9,8 +9,8 @@ use super::sweep::Sweeper;
 use super::words::{Word, cost};
 use crate::{Answer, Comparison, Graph, Net, Operator, Witness};
 
-/// A question that takes more than this is asked again with sweeping, as are all after it.
-const CONFLICTS_WITHOUT_SWEEPING: u64 = 2000;
+/// A question that takes more than this is asked again with more sweeping, as are all after it.
+const CONFLICTS_BEFORE_MORE_SWEEPING: u64 = 2000;
 /// Making so many gates is charged as one conflict.
 const GATES_PER_CONFLICT: u64 = 100;
 /// Bounds the memory, whatever the budget.
@@ -25,6 +25,8 @@ pub struct Miter {
     leaves: Vec<Net>,
     size: u64,
     sweeper: Option<Sweeper>,
+    /// Bits cost far more to sweep than words do, so they come last.
+    sweeps_bits: bool,
 }
 
 impl Miter {
@@ -34,10 +36,12 @@ impl Miter {
         if a == b {
             return Answer::Never;
         }
-        if self.sweeper.is_none() {
+        while !self.sweeps_bits {
             let Some(goal) = self.difference(graph, a, b, budget) else { return Answer::Unknown };
-            match self.answer(goal, CONFLICTS_WITHOUT_SWEEPING, budget) {
-                Answer::Unknown => *self = Miter::default(),
+            match self.answer(goal, CONFLICTS_BEFORE_MORE_SWEEPING, budget) {
+                Answer::Unknown => {
+                    *self = Miter { sweeps_bits: self.sweeper.is_some(), ..Miter::default() }
+                }
                 answer => return answer,
             }
             self.sweeper = Some(Sweeper::new(&self.gates));
@@ -69,8 +73,9 @@ impl Miter {
             if let Some(sweeper) =
                 self.sweeper.as_mut().filter(|_| !graph.operator(net).is_wiring())
             {
-                for bit in &mut word {
-                    *bit = sweeper.reduce(&mut self.gates, &mut self.solver, *bit, budget);
+                word = sweeper.reduce_word(&mut self.gates, word, budget);
+                for bit in word.iter_mut().filter(|_| self.sweeps_bits) {
+                    *bit = sweeper.reduce_bit(&mut self.gates, &mut self.solver, *bit, budget);
                 }
             }
             self.words.insert(net, word);

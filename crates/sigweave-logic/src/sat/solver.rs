@@ -1,5 +1,7 @@
 //! Gates as clauses. A gate is given to the solver only once a question depends on it.
 
+use std::collections::BinaryHeap;
+
 use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
 use rustc_hash::FxHashMap;
 
@@ -14,6 +16,8 @@ const CONFLICTS_PER_STRETCH: u64 = 2000;
 /// questions and has so many variables.
 const STALE_QUESTIONS: u32 = 100;
 const STALE_VARIABLES: usize = 4000;
+/// How many gates count as near a goal, in each try. Gates that a proof does not need slow it down.
+const NEAR_GATES: [usize; 4] = [64, 128, 256, 512];
 
 /// Counts down the conflicts that a search may have, so that giving up does not depend on a clock.
 struct Countdown(u64);
@@ -48,7 +52,7 @@ impl Default for Solver {
 impl Solver {
     /// Whether `goal` can be true, or `None` if `conflicts` ran out first.
     pub(super) fn solve(&mut self, gates: &Gates, goal: Lit, conflicts: &mut u64) -> Option<bool> {
-        self.load(gates, goal);
+        self.load(gates, goal, usize::MAX);
         self.inner.cb_mut().0 = *conflicts;
         let answer = self.inner.solve_limited(&[self.literal(goal)]);
         *conflicts = self.inner.cb().0;
@@ -86,6 +90,17 @@ impl Solver {
         None
     }
 
+    /// Whether the gates near `goal` keep it false, whatever the others feed them. The cost of this
+    /// does not grow with the depth of the logic.
+    pub(super) fn refutes_nearby(gates: &Gates, goal: Lit, most: u64, budget: &mut u64) -> bool {
+        let mut answers = NEAR_GATES.into_iter().map(|near| {
+            let mut solver = Solver::default();
+            solver.load(gates, goal, near);
+            solver.ask(gates, goal, most, budget)
+        });
+        answers.find(|&answer| answer != Some(true)) == Some(Some(false))
+    }
+
     /// The literal's value in the last solution, if that depended on it.
     pub(super) fn value(&self, literal: Lit) -> Option<bool> {
         let known = self.loaded.contains_key(&number(literal));
@@ -101,15 +116,18 @@ impl Solver {
         inverted_if(!literal.sign(), self.loaded[&number(literal)])
     }
 
-    fn load(&mut self, gates: &Gates, goal: Lit) {
-        let (mut stack, mut fresh) = (vec![goal], Vec::new());
-        while let Some(gate) = stack.pop().map(number) {
+    /// Defines the latest `most` new gates that `goal` depends on. What feeds those is left free.
+    fn load(&mut self, gates: &Gates, goal: Lit, most: usize) {
+        let (mut waiting, mut fresh) = (BinaryHeap::from([number(goal)]), Vec::new());
+        while let Some(gate) = waiting.pop() {
             self.loaded.entry(gate).or_insert_with(|| {
-                fresh.push(gate);
-                match gates.list[gate] {
-                    Gate::True | Gate::Free => {}
-                    Gate::And(a, b) | Gate::Xor(a, b) => stack.extend([a, b]),
-                    Gate::Mux(select, yes, no) => stack.extend([select, yes, no]),
+                if fresh.len() < most {
+                    fresh.push(gate);
+                    match gates.list[gate] {
+                        Gate::True | Gate::Free => {}
+                        Gate::And(a, b) | Gate::Xor(a, b) => waiting.extend([a, b].map(number)),
+                        Gate::Mux(select, yes, no) => waiting.extend([select, yes, no].map(number)),
+                    }
                 }
                 Lit::new(self.inner.new_var_default(), true)
             });

@@ -1,11 +1,13 @@
-//! SAT sweeping: a bit that simulates like an earlier one, and is proved equal to it, is replaced
-//! by it. The logic above the two is then the same gates.
+//! SAT sweeping: a word or a bit that simulates like an earlier one, and is proved equal to it, is
+//! replaced by it. The logic above the two is then the same gates.
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::gates::{Gate, Gates, Lit, inverted_if, number, output_of};
 use super::solver::Solver;
+use super::words::Word;
+use crate::Comparison;
 
 /// Words of patterns that never change. Counterexamples take turns in the others.
 const FIXED_WORDS: usize = 4;
@@ -22,6 +24,8 @@ pub(super) struct Sweeper {
     patterns: Vec<[u64; WORDS]>,
     /// The bits that were kept, by their fixed patterns. Each is inverted to be 0 under the first.
     kept: FxHashMap<[u64; FIXED_WORDS], Vec<Lit>>,
+    /// The first word that had these fixed patterns.
+    kept_words: FxHashMap<Vec<[u64; FIXED_WORDS]>, Word>,
     replacements: FxHashMap<Lit, Lit>,
     counterexamples: usize,
 }
@@ -33,13 +37,28 @@ impl Sweeper {
             random: Rng::with_seed(1),
             patterns: Vec::new(),
             kept: FxHashMap::from_iter([([0; FIXED_WORDS], vec![zero])]),
+            kept_words: FxHashMap::default(),
             replacements: FxHashMap::from_iter([(zero, zero)]),
             counterexamples: 0,
         }
     }
 
+    /// The earliest word that the gates near it prove equal to `word`. Words are told apart where
+    /// their bits are not: the high bits of a long sum all simulate as zero.
+    pub(super) fn reduce_word(&mut self, gates: &mut Gates, word: Word, budget: &mut u64) -> Word {
+        self.simulate_new(gates);
+        let key = word.iter().map(|&bit| self.key(bit)).collect();
+        let other = self.kept_words.entry(key).or_insert_with(|| word.clone());
+        if *other == word || word.len() == 1 {
+            return word;
+        }
+        let differ = !gates.compare(Comparison::Equal, &word, other);
+        let is_equal = Solver::refutes_nearby(gates, differ, CONFLICTS_PER_PAIR, budget);
+        if is_equal { other.clone() } else { word }
+    }
+
     /// The earliest literal that is proved equal to `bit`.
-    pub(super) fn reduce(
+    pub(super) fn reduce_bit(
         &mut self,
         gates: &mut Gates,
         solver: &mut Solver,
