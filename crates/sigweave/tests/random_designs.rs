@@ -99,3 +99,30 @@ fn a_clocked_process_that_changes_nothing_makes_no_wire() {
          }",
     );
 }
+
+#[test]
+fn nested_variable_selections_cost_their_sum() {
+    let select = |depth: u32| {
+        let (outer, inner) = (17 - depth, 16 - depth);
+        format!(
+            "%at{depth} = comb.extract %places from {depth} : (i12) -> i4
+             %part{inner} = llhd.sig.extract %part{outer} from %at{depth} : <i{outer}> -> <i{inner}>\n"
+        )
+    };
+    verify(&format!(
+        "hw.module @top(in %places: i12, in %bits: i8, out y: i16) {{
+           %now = llhd.constant_time <0ns, 0d, 1e>
+           %zero = hw.constant 0 : i16
+           %part16 = llhd.sig %zero : i16
+           llhd.combinational {{
+             llhd.drv %part16, %zero after %now : i16
+             {}
+             llhd.drv %part8, %bits after %now : i8
+             llhd.yield
+           }}
+           %y = llhd.prb %part16 : i16
+           hw.output %y : i16
+         }}",
+        (1..=8).map(select).collect::<String>()
+    ));
+}

@@ -209,17 +209,17 @@ impl Evaluator<'_> {
 
     /// The pieces of a write, unless there are more than the limit on steps has room for.
     fn scatter(&mut self, write: &LoggedWrite, wanted: &Range<u32>) -> Vec<Piece> {
-        let mut spans = write.slice.levels.iter().enumerate().map(|(depth, level)| {
+        let mut pieces = 1;
+        for (depth, level) in write.slice.levels.iter().enumerate().rev() {
             let span = if depth == 0 { level.span.min(wanted.len() as u32) } else { level.span };
-            u64::from(span.div_ceil(level.stride)).min(1 << self.graph.width(level.index).min(32))
-        });
-        if let Some(first) = spans.next() {
-            let steps = spans.fold(first, u64::saturating_mul).saturating_mul(STEPS_PER_PLACE);
-            if self.steps.saturating_add(steps) > self.options.limits.steps {
+            let reachable = 1 << self.graph.width(level.index).min(32);
+            let places = pieces * u64::from(span.div_ceil(level.stride)).min(reachable);
+            let steps = self.steps.saturating_add(places.saturating_mul(STEPS_PER_PLACE));
+            if steps > self.options.limits.steps {
                 self.overrun.get_or_insert(write.loc);
                 return Vec::new();
             }
-            self.steps += steps;
+            (self.steps, pieces) = (steps, places.min(level.span.into()));
         }
         scatter(&mut self.graph, &write.slice, write.enable, write.value, wanted)
     }

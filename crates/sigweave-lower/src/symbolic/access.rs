@@ -75,6 +75,10 @@ pub(crate) fn scatter(
             spread.add(Piece { low: level.offset + piece.low, ..piece }, level.index, level.stride);
         }
         pieces = spread.pieces;
+        // Each level multiplies the pieces, so those that share bits are merged before the next.
+        if pieces.len() > level.span as usize {
+            pieces = merged(graph, pieces).iter().map(|(_, piece)| piece).collect();
+        }
     }
     pieces.retain(|piece| piece.value != Net::EMPTY && piece.enable != Net::FALSE);
     pieces
@@ -88,11 +92,17 @@ pub(crate) fn overwrite(
     enable: Net,
     value: Net,
 ) -> Net {
-    let (mut written, all) = (Segments::default(), 0..graph.width(base));
-    for piece in scatter(graph, slice, enable, value, &all) {
+    let all = 0..graph.width(base);
+    let pieces = scatter(graph, slice, enable, value, &all);
+    merged(graph, pieces).read(graph, Slot::default(), &all, base)
+}
+
+fn merged(graph: &mut Graph, pieces: Vec<Piece>) -> Segments {
+    let mut written = Segments::default();
+    for piece in pieces.into_iter().filter(|piece| piece.value != Net::EMPTY) {
         written.assign(graph, Slot::default(), piece);
     }
-    written.read(graph, Slot::default(), &all, base)
+    written
 }
 
 /// Collects the pieces that stand for moving others up by a run-time distance.
