@@ -111,7 +111,7 @@ impl Induction<'_> {
     /// either holds or is recorded as failed.
     fn check(&mut self, frame: &Frame, budget: &mut u64) -> bool {
         let (assumed, mut miter, mut inductive) = (self.partition.clone(), Miter::default(), true);
-        for &(claim, [a, b]) in &frame.claims {
+        for (at, &(claim, [a, b])) in frame.claims.iter().enumerate() {
             let is_open = match claim {
                 Claim::State(run) => self.partition.still_claims(run, &assumed),
                 // These wait for the last frame, since a proof from a refuted guess is worthless.
@@ -121,8 +121,10 @@ impl Induction<'_> {
             if !is_open {
                 continue;
             }
+            let is_last = at + 1 == frame.claims.len() && matches!(claim, Claim::Output(_));
             let answer = match *budget {
                 0 => Answer::Unknown,
+                _ if is_last => miter.differ(&frame.graph, a, b, budget),
                 _ => with_half(budget, |budget| miter.differ(&frame.graph, a, b, budget)),
             };
             self.out_of_budget |= matches!(answer, Answer::Unknown);
