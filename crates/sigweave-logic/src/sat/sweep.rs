@@ -47,14 +47,19 @@ impl Sweeper {
     /// their bits are not: the high bits of a long sum all simulate as zero.
     pub(super) fn reduce_word(&mut self, gates: &mut Gates, word: Word, budget: &mut u64) -> Word {
         self.simulate_new(gates);
-        let key = word.iter().map(|&bit| self.key(bit)).collect();
-        let other = self.kept_words.entry(key).or_insert_with(|| word.clone());
-        if *other == word || word.len() == 1 {
+        let mut key: Vec<_> = word.iter().map(|&bit| self.key(bit)).collect();
+        // One side may have been narrowed where the other has not.
+        while key.pop_if(|top| *top == [0; FIXED_WORDS]).is_some() {}
+        if key.len() <= 1 {
             return word;
         }
-        let differ = !gates.compare(Comparison::Equal, &word, other);
-        let is_equal = Solver::refutes_nearby(gates, differ, CONFLICTS_PER_PAIR, budget);
-        if is_equal { other.clone() } else { word }
+        let mut other = self.kept_words.entry(key).or_insert_with(|| word.clone()).clone();
+        other.resize(word.len(), gates.constant(false));
+        if other == word {
+            return word;
+        }
+        let differ = !gates.compare(Comparison::Equal, &word, &other);
+        if Solver::refutes_nearby(gates, differ, CONFLICTS_PER_PAIR, budget) { other } else { word }
     }
 
     /// The earliest literal that is proved equal to `bit`.
