@@ -185,7 +185,7 @@ proptest! {
             _ => tokens[at] = alike.copied().unwrap_or("é"),
         }
         match parse_str("damaged.mlir", &tokens.concat()) {
-            Ok(design) => prop_assert!(print(&design).is_empty() == design.units.is_empty()),
+            Ok(design) => prop_assert_eq!(print(&design) == "module {\n}\n", design.units.is_empty()),
             Err(errors) => {
                 prop_assert!(errors.diagnostics.iter().all(|error| errors.sources.span(error.loc).is_some()));
             }
