@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use sigweave_ir::{
-    BinaryOp, Bits, Body, Loc, Op, OpId, OpKind, Predicate, Type, TypeKind, UnaryOp, Value,
+    BinaryOp, Bits, Body, Builder, Loc, Op, OpKind, Predicate, Type, TypeKind, UnaryOp, Value,
     index_width,
 };
 use sigweave_logic::{Comparison, Graph, Net, Operator};
@@ -13,11 +13,8 @@ use sigweave_logic::{Comparison, Graph, Net, Operator};
 /// The operations rely on the IR's own results for division by zero and for reading past an array's
 /// end, which CIRCT leaves undefined.
 pub(super) struct Raiser<'a> {
-    pub(super) body: &'a mut Body,
-    /// The new operations, for the caller to put in a block.
-    pub(super) ops: Vec<OpId>,
-    /// The place of the operations that are made next.
-    pub(super) loc: Loc,
+    /// Has the new operations, for the caller to put in a block.
+    pub(super) builder: Builder<'a>,
     graph: &'a Graph,
     /// Of any type that has the net's width.
     values: SecondaryMap<Net, Option<Value>>,
@@ -28,7 +25,7 @@ pub(super) struct Raiser<'a> {
 impl<'a> Raiser<'a> {
     pub(super) fn new(graph: &'a Graph, body: &'a mut Body) -> Raiser<'a> {
         let (values, casts, constants) = Default::default();
-        Raiser { body, ops: Vec::new(), loc: Loc::NONE, graph, values, casts, constants }
+        Raiser { builder: Builder::new(body, Loc::NONE), graph, values, casts, constants }
     }
 
     /// Says that the body has `net` already. Every leaf that is reached must be bound.
@@ -49,18 +46,9 @@ impl<'a> Raiser<'a> {
         self.value(net, Type::int(self.graph.width(net)))
     }
 
-    pub(super) fn emit(
-        &mut self,
-        kind: OpKind,
-        operands: impl IntoIterator<Item = Value>,
-        ty: Type,
-    ) -> Value {
-        self.body.emit(&mut self.ops, Op::new(kind, operands, self.loc), ty)
-    }
-
     pub(super) fn constant(&mut self, bits: Bits, ty: Type) -> Value {
         *self.constants.entry((bits, ty)).or_insert_with_key(|(bits, _)| {
-            self.body.emit_constant(&mut self.ops, bits.clone(), ty, Loc::NONE)
+            self.builder.body.emit_constant(&mut self.builder.ops, bits.clone(), ty, Loc::NONE)
         })
     }
 
@@ -71,20 +59,21 @@ impl<'a> Raiser<'a> {
     }
 
     pub(super) fn cast(&mut self, value: Value, ty: Type) -> Value {
-        if self.body.ty(value) == ty {
+        if self.builder.body.ty(value) == ty {
             return value;
         }
-        *self.casts.entry((value, ty)).or_insert_with(|| {
-            self.body.emit(&mut self.ops, Op::new(OpKind::Bitcast, [value], self.loc), ty)
-        })
+        *self
+            .casts
+            .entry((value, ty))
+            .or_insert_with(|| self.builder.value(OpKind::Bitcast, [value], ty))
     }
 
     fn raise(&mut self, root: Net) -> Value {
-        let (graph, loc) = (self.graph, self.loc);
+        let (graph, loc) = (self.graph, self.builder.loc);
         let mut stack = vec![root];
         loop {
             if let Some(value) = self.values[root] {
-                self.loc = loc;
+                self.builder.loc = loc;
                 return value;
             }
             let net = stack[stack.len() - 1];
@@ -94,7 +83,7 @@ impl<'a> Raiser<'a> {
             if stack.len() == depth {
                 stack.pop();
                 if self.values[net].is_none() {
-                    self.loc = graph.loc(net);
+                    self.builder.loc = graph.loc(net);
                     self.values[net] = Some(self.operation(net));
                 }
             }
@@ -112,16 +101,16 @@ impl<'a> Raiser<'a> {
             }
             (Operator::Binary(op), &[a, amount]) if op.is_shift() => {
                 let operands = [self.integer(a), self.shift_amount(amount, width)];
-                return self.emit(OpKind::Binary(op), operands, ty);
+                return self.builder.value(OpKind::Binary(op), operands, ty);
             }
             (Operator::Not, &[a]) => {
                 let operands = [self.integer(a), self.constant(Bits::ones(width), ty)];
-                return self.emit(OpKind::Binary(BinaryOp::Xor), operands, ty);
+                return self.builder.value(OpKind::Binary(BinaryOp::Xor), operands, ty);
             }
             (Operator::OneHot, &[default, ref arms @ ..]) => {
                 return arms.rchunks_exact(2).fold(self.integer(default), |rest, arm| {
                     let operands = [self.integer(arm[0]), self.integer(arm[1]), rest];
-                    self.emit(OpKind::Mux, operands, ty)
+                    self.builder.value(OpKind::Mux, operands, ty)
                 });
             }
             (Operator::Concat, parts) => (OpKind::Concat, parts.iter().rev().copied().collect()),
@@ -139,15 +128,15 @@ impl<'a> Raiser<'a> {
             (operator, _) => unreachable!("{operator:?} was not bound to a value"),
         };
         let operands = operands.into_iter().map(|operand| self.integer(operand)).collect();
-        let op = Op { operands, ..Op::new(kind, [], self.loc) };
-        self.body.emit(&mut self.ops, op, ty)
+        let op = Op { operands, ..Op::new(kind, [], self.builder.loc) };
+        self.builder.body.emit(&mut self.builder.ops, op, ty)
     }
 
     /// Descends to the element or field that holds the slice, so that no large array is flattened.
     fn slice(&mut self, whole: Net, mut low: u32, width: u32) -> Value {
         let mut value = self.raise(whole);
         loop {
-            let ty = self.body.ty(value);
+            let ty = self.builder.body.ty(value);
             let holds =
                 |offset: u32, part: Type| offset <= low && low + width <= offset + part.width();
             if ty.width() == width {
@@ -157,30 +146,34 @@ impl<'a> Raiser<'a> {
                 && holds(at * element.width(), element)
             {
                 let operands = [value, self.position(at, length)];
-                value = self.emit(OpKind::ArrayGet, operands, element);
+                value = self.builder.value(OpKind::ArrayGet, operands, element);
                 low -= at * element.width();
             } else if let TypeKind::Struct(fields) = ty.kind()
                 && let Some(at) = fields.iter().position(|field| holds(field.offset, field.ty))
             {
-                value = self.emit(OpKind::FieldGet { field: at as u32 }, [value], fields[at].ty);
+                value = self.builder.value(
+                    OpKind::FieldGet { field: at as u32 },
+                    [value],
+                    fields[at].ty,
+                );
                 low -= fields[at].offset;
             } else {
                 let flat = self.cast(value, Type::int(ty.width()));
-                return self.emit(OpKind::Extract { low }, [flat], Type::int(width));
+                return self.builder.value(OpKind::Extract { low }, [flat], Type::int(width));
             }
         }
     }
 
     fn element(&mut self, array: Net, index: Net, ty: Type) -> Value {
         let length = self.graph.width(array) / ty.width();
-        let typed = self.values[array].and_then(|value| self.body.ty(value).as_array());
+        let typed = self.values[array].and_then(|value| self.builder.body.ty(value).as_array());
         let element = typed.filter(|&(_, own)| own == length).map_or(ty, |(element, _)| element);
         let array = self.value(array, Type::array(element, length));
         let (index, fits) = self.fit(index, index_width(length));
-        let found = self.emit(OpKind::ArrayGet, [array, index], element);
+        let found = self.builder.value(OpKind::ArrayGet, [array, index], element);
         let Some(fits) = fits else { return found };
         let operands = [fits, self.cast(found, ty), self.constant(Bits::zero(ty.width()), ty)];
-        self.emit(OpKind::Mux, operands, ty)
+        self.builder.value(OpKind::Mux, operands, ty)
     }
 
     /// An amount as wide as what it shifts. All ones is always at least that width.
@@ -188,7 +181,7 @@ impl<'a> Raiser<'a> {
         let (low, fits) = self.fit(amount, width);
         let Some(fits) = fits else { return low };
         let operands = [fits, low, self.constant(Bits::ones(width), Type::int(width))];
-        self.emit(OpKind::Mux, operands, Type::int(width))
+        self.builder.value(OpKind::Mux, operands, Type::int(width))
     }
 
     /// `net` in `width` bits and, if bits were cut off, whether they are all zero.
@@ -200,10 +193,10 @@ impl<'a> Raiser<'a> {
         let excess = Type::int(own.abs_diff(width));
         let zeros = self.constant(Bits::zero(excess.width()), excess);
         if own < width {
-            return (self.emit(OpKind::Concat, [zeros, value], Type::int(width)), None);
+            return (self.builder.value(OpKind::Concat, [zeros, value], Type::int(width)), None);
         }
-        let high = self.emit(OpKind::Extract { low: width }, [value], excess);
-        let fits = self.emit(OpKind::Compare(Predicate::Eq), [high, zeros], Type::int(1));
-        (self.emit(OpKind::Extract { low: 0 }, [value], Type::int(width)), Some(fits))
+        let high = self.builder.value(OpKind::Extract { low: width }, [value], excess);
+        let fits = self.builder.value(OpKind::Compare(Predicate::Eq), [high, zeros], Type::int(1));
+        (self.builder.value(OpKind::Extract { low: 0 }, [value], Type::int(width)), Some(fits))
     }
 }

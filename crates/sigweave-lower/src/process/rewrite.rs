@@ -25,7 +25,8 @@ pub(super) fn rewrite(body: &mut Body, plan: Plan) {
     }
 
     let mut raiser = Raiser::new(&graph, body);
-    let delay = raiser.emit(OpKind::ConstantTime(Time::IMMEDIATE), [], Type::new(TypeKind::Time));
+    let delay =
+        raiser.builder.value(OpKind::ConstantTime(Time::IMMEDIATE), [], Type::new(TypeKind::Time));
     let mut writer = Writer {
         raiser,
         graph: &graph,
@@ -49,7 +50,7 @@ pub(super) fn rewrite(body: &mut Body, plan: Plan) {
     additions.assertions.iter().for_each(|met| writer.assertion(met));
     writer.results(&removed, &additions.results);
 
-    let added = writer.raiser.ops;
+    let added = writer.raiser.builder.ops;
     let mut gone = EntitySet::new();
     removed.into_iter().for_each(|op| _ = gone.insert(op));
     let ops = &mut body[entry].ops;
@@ -74,15 +75,10 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn push(&mut self, op: Op) {
-        let id = self.raiser.body.add_op(op, []);
-        self.raiser.ops.push(id);
-    }
-
     /// Adds an operation that takes over as the definition of `result`.
     fn define(&mut self, result: Value, mut op: Op) {
         op.results.push(result);
-        self.push(op);
+        self.raiser.builder.push(op);
     }
 
     /// The reference to all of `variable`. What the lowering added gets a new signal.
@@ -96,22 +92,28 @@ impl Writer<'_> {
                     Op::new(OpKind::Signal, [], data.loc).named(data.name)
                 }
             };
-            self.raiser.body.emit(&mut self.raiser.ops, op, Type::reference(data.ty))
+            self.raiser.builder.body.emit(
+                &mut self.raiser.builder.ops,
+                op,
+                Type::reference(data.ty),
+            )
         })
     }
 
     fn bind_leaves(&mut self, sources: &PrimaryMap<Leaf, Source>) {
         let graph = self.graph;
         for (net, leaf) in graph.nets().filter_map(|net| Some((net, graph.as_leaf(net)?))) {
-            self.raiser.loc = graph.loc(net);
+            self.raiser.builder.loc = graph.loc(net);
             let value = match &sources[leaf] {
                 &Source::Variable(variable) if self.variables[variable].ty.is_hardware() => {
                     let signal = self.signal(variable);
-                    self.raiser.emit(OpKind::Probe, [signal], self.variables[variable].ty)
+                    self.raiser.builder.value(OpKind::Probe, [signal], self.variables[variable].ty)
                 }
-                Source::Fault(error) => {
-                    self.raiser.emit(OpKind::Fault(error.clone()), [], Type::int(graph.width(net)))
-                }
+                Source::Fault(error) => self.raiser.builder.value(
+                    OpKind::Fault(error.clone()),
+                    [],
+                    Type::int(graph.width(net)),
+                ),
                 Source::Outside => {
                     self.raiser.constant(Bits::zero(graph.width(net)), Type::int(graph.width(net)))
                 }
@@ -126,19 +128,19 @@ impl Writer<'_> {
     }
 
     fn fault(&mut self, reason: &str, ty: Type) -> Value {
-        let error = Diagnostic::error(code::UNSYNTHESIZABLE, self.raiser.loc, reason);
-        self.raiser.emit(OpKind::Fault(Box::new(error)), [], ty)
+        let error = Diagnostic::error(code::UNSYNTHESIZABLE, self.raiser.builder.loc, reason);
+        self.raiser.builder.value(OpKind::Fault(Box::new(error)), [], ty)
     }
 
     fn declare(&mut self, element: &Element) -> Value {
-        let output = self.raiser.body.add_pending(element.ty);
+        let output = self.raiser.builder.body.add_pending(element.ty);
         self.raiser.bind(element.output, output);
         output
     }
 
     fn element(&mut self, Element { kind, ty, start, variable, loc, .. }: Element, output: Value) {
         let raiser = &mut self.raiser;
-        raiser.loc = loc;
+        raiser.builder.loc = loc;
         let op = match kind {
             ElementKind::Register { clock, edge, enable, data, controls } => {
                 let control = |control: &Control<Net>| Control {
@@ -178,13 +180,13 @@ impl Writer<'_> {
     fn start(&mut self, variable: Variable, start: Net) {
         let (signal, start) =
             (self.signal(variable), self.raiser.value(start, self.variables[variable].ty));
-        if let Definition::Result(op) = self.raiser.body[signal].definition {
-            self.raiser.body[op].operands = [start].into_iter().collect();
+        if let Definition::Result(op) = self.raiser.builder.body[signal].definition {
+            self.raiser.builder.body[op].operands = [start].into_iter().collect();
         }
     }
 
     fn drive(&mut self, drive: &Drive, target: &Target) {
-        self.raiser.loc = drive.loc;
+        self.raiser.builder.loc = drive.loc;
         let (mut reference, mut ty) =
             (self.signal(drive.variable), self.variables[drive.variable].ty);
         for part in &target.path {
@@ -197,14 +199,17 @@ impl Writer<'_> {
             };
             let index = indexed.then(|| self.raiser.position(part.index, length));
             ty = part.ty;
-            reference =
-                self.raiser.emit(kind, [reference].into_iter().chain(index), Type::reference(ty));
+            reference = self.raiser.builder.value(
+                kind,
+                [reference].into_iter().chain(index),
+                Type::reference(ty),
+            );
         }
         let value = match target.net {
             Some(net) => self.raiser.value(net, ty),
             None => self.fault("only some bits of this enumeration are driven", ty),
         };
-        self.push(Op::new(OpKind::Drive, [reference, value, self.delay], drive.loc));
+        self.raiser.builder.push(Op::new(OpKind::Drive, [reference, value, self.delay], drive.loc));
     }
 
     fn assertion(&mut self, met: &MetAssertion) {
@@ -221,14 +226,14 @@ impl Writer<'_> {
         };
         let syntax = Syntax::Custom(pieces.iter().map(|&piece| piece.to_owned()).collect());
         let foreign = Foreign { name: name.into(), meaning: Meaning::Assertion(assertion), syntax };
-        self.raiser.loc = met.loc;
+        self.raiser.builder.loc = met.loc;
         let nets = [met.condition, met.enable].into_iter().chain(met.clock);
         let op = Op::new(
             OpKind::Foreign(Box::new(foreign)),
             nets.map(|net| self.raiser.integer(net)),
             met.loc,
         );
-        self.push(op);
+        self.raiser.builder.push(op);
     }
 
     /// Defines the results of the removed operations anew, so that their uses can stay.
@@ -236,14 +241,15 @@ impl Writer<'_> {
         let mut nets: SecondaryMap<Value, Option<Net>> = SecondaryMap::new();
         known.iter().for_each(|&(result, net)| nets[result] = Some(net));
         for &op in removed {
-            let (results, hint) = (self.raiser.body[op].results.clone(), self.raiser.body[op].name);
-            self.raiser.loc = self.raiser.body[op].loc;
+            let (results, hint) =
+                (self.raiser.builder.body[op].results.clone(), self.raiser.builder.body[op].name);
+            self.raiser.builder.loc = self.raiser.builder.body[op].loc;
             for result in results {
-                let ty = &mut self.raiser.body[result].ty;
+                let ty = &mut self.raiser.builder.body[result].ty;
                 if let TypeKind::Immutable(inner) = ty.kind() {
                     *ty = *inner;
                 }
-                let (ty, loc): (Type, Loc) = (*ty, self.raiser.loc);
+                let (ty, loc): (Type, Loc) = (*ty, self.raiser.builder.loc);
                 let op = match nets[result].filter(|_| ty.is_hardware()) {
                     Some(net) => {
                         Op::new(OpKind::Bitcast, [self.raiser.value(net, ty)], loc).named(hint)
