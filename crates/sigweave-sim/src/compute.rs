@@ -7,6 +7,11 @@ use crate::words::{Slot, Span, low_mask};
 /// A run that is longer is copied by one instruction, and not by one for each word.
 const UNROLLED_BITS: u32 = 256;
 
+pub(crate) const TABLE_INPUTS: usize = 4;
+
+/// The words of a frame in which no number of 16 bits is out of bounds, so that none is checked.
+pub(crate) const SMALL_FRAME: usize = 1 << 16;
+
 /// Operands are the numbers of words in a frame. `spare` is how many bits of a word are unused.
 #[derive(Clone, Debug)]
 pub(crate) enum Compute {
@@ -110,6 +115,12 @@ pub(crate) enum Compute {
         bit: u8,
         mask: u64,
     },
+    /// Any function of values that have one bit. Together they number a bit of `table`.
+    Table {
+        to: u32,
+        inputs: [u32; TABLE_INPUTS],
+        table: u16,
+    },
     General(Box<General>),
 }
 
@@ -140,12 +151,12 @@ macro_rules! kinds {
             }
 
             /// Runs instructions of one kind, in a loop that does not have to ask what each is.
-            #[inline]
-            pub(crate) fn run_batch(batch: &[Compute], frame: &mut [u64]) {
+            #[inline(always)]
+            pub(crate) fn run_batch<const SMALL: bool>(batch: &[Compute], frame: &mut [u64]) {
                 match batch.first() {
                     $(Some(Compute::$kind { .. }) => for compute in batch {
                         if let Compute::$kind { .. } = compute {
-                            compute.run(frame);
+                            compute.run_in::<SMALL>(frame);
                         }
                     })*
                     None => {}
@@ -155,12 +166,19 @@ macro_rules! kinds {
     };
 }
 
-kinds!(Move Fill General Add Sub Mul Shl ShrU ShrS Parity Less LessSigned Equal Xor And Or Mux WideMux);
+kinds!(Move Fill General Add Sub Mul Shl ShrU ShrS Parity Less LessSigned Equal Table Xor And Or Mux WideMux);
 
 impl Compute {
     #[inline(always)]
     pub(crate) fn run(&self, frame: &mut [u64]) {
-        let get = |word: u32| frame[word as usize];
+        self.run_in::<false>(frame);
+    }
+
+    /// `SMALL` tells that `frame` is a [`SMALL_FRAME`].
+    #[inline(always)]
+    fn run_in<const SMALL: bool>(&self, frame: &mut [u64]) {
+        let index = |word: u32| if SMALL { word as usize % SMALL_FRAME } else { word as usize };
+        let get = |word: u32| frame[index(word)];
         let signed = |word: u32, spare: u8| (get(word) << spare) as i64;
         let cut = |value: u64, spare: u8| value & u64::MAX >> spare;
         let merge = |to: u32, bits: u64, mask: u64| get(to) & !mask | bits & mask;
@@ -193,13 +211,17 @@ impl Compute {
             Self::Fill { to, from, bit, mask } => {
                 (to, merge(to, (get(from) >> bit & 1).wrapping_neg(), mask))
             }
+            Self::Table { to, ref inputs, table } => {
+                let row = inputs.iter().rfold(0, |row, &input| 2 * row + get(input));
+                (to, u64::from(table) >> (row % 64) & 1)
+            }
             Self::WideMux { to, select, yes, no, words } => {
                 let from = if get(select) != 0 { yes } else { no } as usize;
                 return frame.copy_within(from..from + words as usize, to as usize);
             }
             Self::General(ref general) => return general.run(frame),
         };
-        frame[to as usize] = value;
+        frame[index(to)] = value;
     }
 }
 

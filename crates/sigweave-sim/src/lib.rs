@@ -8,6 +8,7 @@ mod netlist;
 mod simulator;
 mod stimulus;
 mod table;
+mod values;
 mod verify;
 mod waveform;
 mod words;
@@ -20,5 +21,6 @@ pub use simulator::{
 };
 pub use stimulus::{Purpose, Special, Stimulus};
 pub use table::{Row, TableError, TableReader, TableWriter, table_value};
+pub use values::Values;
 pub use verify::{Activity, Difference, ModuleVerdict, Verdict, VerifyOptions, verify};
 pub use waveform::{MAX_WAVEFORM_BITS, Waveform};

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use sigweave_ir::{Bits, Diagnostic, Loc, Name};
 
 use crate::words::Span;
+use crate::{Row, Values};
 
 /// The code of the error for a design that never settles.
 pub const OSCILLATION: &str = "oscillation";
@@ -98,6 +99,11 @@ pub trait Simulator {
     /// Gives the input with this number a value for the next step. Inputs start at zero.
     fn set(&mut self, input: usize, value: &Bits);
 
+    /// Sets each input that a table has a column for.
+    fn set_row(&mut self, row: &Row) {
+        row.inputs.iter().for_each(|&input| self.set(input, &row.values.get(input)));
+    }
+
     /// Runs until nothing changes. The first step is the start-up, and holds no clock edge.
     fn step(&mut self) -> Outcome;
 
@@ -113,8 +119,17 @@ pub trait Simulator {
         inputs.chain((0..self.outputs().len()).map(|output| self.get(output))).collect()
     }
 
-    /// Lists the named signals, which takes time in proportion to their number.
-    fn hierarchy(&self) -> Hierarchy;
+    /// Gives `values` those of all pins.
+    fn update(&self, values: &mut Values) {
+        let inputs = self.inputs().len();
+        for (pin, slot) in values.slots.iter().enumerate() {
+            let value = if pin < inputs { self.input(pin) } else { self.get(pin - inputs) };
+            values.words[slot.range()].copy_from_slice(value.words());
+        }
+    }
+
+    /// Lists the named signals, and keeps their values up to date from now on.
+    fn watch(&mut self) -> Hierarchy;
 
     /// The words that hold all values, for [`Signal::value`].
     fn memory(&self) -> &[u64];

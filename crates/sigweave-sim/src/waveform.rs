@@ -28,8 +28,8 @@ pub struct Waveform<W: io::Write> {
 
 impl<W: io::Write> Waveform<W> {
     /// Writes the header.
-    pub fn new(out: W, simulator: &dyn Simulator) -> io::Result<Waveform<W>> {
-        let Hierarchy { scopes, signals } = simulator.hierarchy();
+    pub fn new(out: W, simulator: &mut dyn Simulator) -> io::Result<Waveform<W>> {
+        let Hierarchy { scopes, signals } = simulator.watch();
         let (mut children, mut members) =
             (vec![Vec::new(); scopes.len()], vec![Vec::new(); scopes.len()]);
         for (scope, parent) in

@@ -1,5 +1,7 @@
 //! Runs of bits in a flat array of words, which is where both simulators keep every value.
 
+use std::ops::Range;
+
 use sigweave_ir::Bits;
 
 /// The most words that one simulation may hold: 1 GiB.
@@ -42,9 +44,15 @@ impl Slot {
         self.width.div_ceil(64).max(1)
     }
 
+    /// Where its words are.
+    #[inline]
+    pub(crate) fn range(self) -> Range<usize> {
+        self.word as usize..self.word as usize + self.words() as usize
+    }
+
     #[inline]
     pub(crate) fn read(self, memory: &[u64]) -> Bits {
-        match memory[self.word as usize..][..self.words() as usize] {
+        match memory[self.range()] {
             [word] => Bits::from_u64(self.width, word),
             ref words => Bits::from_words(self.width, words.iter().copied()),
         }
@@ -53,7 +61,7 @@ impl Slot {
     /// The value as an index: anything too big is past every end.
     #[inline]
     pub(crate) fn index(self, memory: &[u64]) -> u64 {
-        let words = &memory[self.word as usize..][..self.words() as usize];
+        let words = &memory[self.range()];
         if words[1..].iter().all(|&word| word == 0) { words[0] } else { u64::MAX }
     }
 }

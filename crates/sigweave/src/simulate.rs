@@ -7,7 +7,7 @@ use sigweave_ir::{Diagnostic, Loc, Name, Severity, code};
 use sigweave_lower::oversized;
 use sigweave_sim::{
     Event, Interpreter, Mode, NetlistSimulator, Outcome, Program, Row, STEP_FEMTOSECONDS,
-    Simulator, TableError, TableReader, TableWriter, Waveform, match_pins, table_value,
+    Simulator, TableError, TableReader, TableWriter, Values, Waveform, match_pins, table_value,
 };
 
 use crate::{Design, Diagnostics, Error, Options};
@@ -126,7 +126,7 @@ impl Design {
         let mode = if is_bench { Mode::TestBench } else { Mode::Stimulated };
         let program = Program::compile(&self.ir, &[top], mode, options.limits).map_err(refuse)?;
         let mut interpreter = Interpreter::new(&program, top, &self.search).map_err(refuse)?;
-        let mut run = Run::new(simulation, &interpreter)?;
+        let mut run = Run::new(simulation, &mut interpreter)?;
         run.messages.extend(program.warnings().cloned());
         match stimulus {
             Stimulus::TestBench { limit } => run.bench(&mut interpreter, limit)?,
@@ -167,6 +167,8 @@ struct Run<'a> {
     violation: Severity,
     violated: FxHashSet<Loc>,
     messages: Vec<Diagnostic>,
+    /// Of all pins, after the last step.
+    values: Values,
     steps: u64,
     mismatches: u64,
     finished: bool,
@@ -182,7 +184,7 @@ fn message(severity: Severity, code: &'static str, text: String) -> Diagnostic {
 }
 
 impl<'a> Run<'a> {
-    fn new(simulation: Simulation<'a>, simulator: &dyn Simulator) -> Result<Run<'a>, Error> {
+    fn new(simulation: Simulation<'a>, simulator: &mut dyn Simulator) -> Result<Run<'a>, Error> {
         let pins = simulator.inputs().iter().chain(simulator.outputs());
         let trace = simulation.trace.map(|out| TableWriter::new(out, pins));
         let waveform = simulation.waveform.map(|out| Waveform::new(out, simulator));
@@ -194,6 +196,7 @@ impl<'a> Run<'a> {
             violation: if is_bench { Severity::Error } else { Severity::Warning },
             violated: FxHashSet::default(),
             messages: Vec::new(),
+            values: Values::zero(simulator),
             steps: 0,
             mismatches: 0,
             finished: false,
@@ -225,12 +228,12 @@ impl<'a> Run<'a> {
         text: &[u8],
     ) -> Result<(), Error> {
         let unusable = |error: TableError| Error::unusable(format!("`{name}`, {error}"));
-        for row in TableReader::new(text, simulator).map_err(unusable)? {
-            let row = row.map_err(unusable)?;
+        let mut table = TableReader::new(text, simulator).map_err(unusable)?;
+        while let Some(row) = table.next_row().map_err(unusable)? {
             if self.goes_on() {
-                row.inputs.iter().for_each(|(input, value)| simulator.set(*input, value));
+                simulator.set_row(row);
                 self.step(simulator)?;
-                self.compare(simulator, name, &row);
+                self.compare(simulator, name, row);
             } else if self.finished && !row.expected.is_empty() {
                 let text = format!(
                     "`{name}`, row {}: the design has ended the simulation before this row",
@@ -244,14 +247,16 @@ impl<'a> Run<'a> {
     }
 
     fn compare(&mut self, simulator: &dyn Simulator, table: &str, row: &Row) {
-        for (output, expected) in row.expected.iter().filter(|_| self.stopped.is_none()) {
-            let found = simulator.get(*output);
-            self.mismatches += u64::from(found != *expected);
-            if found != *expected && self.mismatches <= MOST_MISMATCHES {
+        if self.stopped.is_some() {
+            return;
+        }
+        for pin in row.mismatches(&self.values) {
+            self.mismatches += 1;
+            if self.mismatches <= MOST_MISMATCHES {
                 let (port, found, expected) = (
-                    &simulator.outputs()[*output].name,
-                    table_value(&found),
-                    table_value(expected),
+                    &simulator.outputs()[pin - simulator.inputs().len()].name,
+                    table_value(&self.values.get(pin)),
+                    table_value(&row.values.get(pin)),
                 );
                 let text = format!(
                     "`{table}`, row {}: `{port}` is {found}, and the table expects {expected}",
@@ -318,8 +323,9 @@ impl<'a> Run<'a> {
             }
         };
         self.steps += 1;
+        simulator.update(&mut self.values);
         if let Some(trace) = &mut self.trace {
-            trace.row(&simulator.values()).map_err(cannot_write)?;
+            trace.row(self.values.iter()).map_err(cannot_write)?;
         }
         self.waveform
             .as_mut()

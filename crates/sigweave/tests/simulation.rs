@@ -148,6 +148,26 @@ fn a_waveform_has_the_named_signals_of_either_simulator() {
 }
 
 #[test]
+fn a_waveform_of_a_netlist_follows_signals_that_no_output_waits_for() {
+    let design = "hw.module @m(in %clock: i1, in %a: i1, in %b: i1, in %c: i1, out q: i1) {
+      %and = comb.and %a, %b : i1
+      %fused = hw.wire %and name \"fused\" : i1
+      %xor = comb.xor %fused, %c : i1
+      %loaded = hw.wire %xor name \"loaded\" : i1
+      %edge = seq.to_clock %clock
+      %q = seq.firreg %loaded clock %edge : i1
+      hw.output %q : i1
+    }";
+    let folder = Folder::with(design, "");
+    let [source, netlist] = ["sim", "sim --netlist"].map(|command| {
+        folder.run(&format!("{command} --random 30 --vcd out.vcd")).ends(0, "steps");
+        folder.read("out.vcd").unwrap()
+    });
+    assert!(netlist.contains(" fused $end") && netlist.contains(" loaded $end"));
+    assert_eq!(netlist, source);
+}
+
+#[test]
 fn an_oscillation_is_an_error_in_sim_and_is_not_compared_in_verify() {
     let folder = Folder::with(RING, "enable\n0\n1\n");
     for command in ["sim --vectors in.csv", "sim --netlist --vectors in.csv"] {

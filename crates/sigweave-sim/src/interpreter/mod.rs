@@ -177,7 +177,7 @@ impl Simulator for Interpreter<'_> {
         value.resize(self.outputs.pins[output].width, false)
     }
 
-    fn hierarchy(&self) -> Hierarchy {
+    fn watch(&mut self) -> Hierarchy {
         let mut signals = Vec::new();
         for (scope, &(code, frame)) in self.frames.iter().enumerate() {
             signals.extend(code.signals.iter().map(|named| {

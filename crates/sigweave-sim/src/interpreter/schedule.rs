@@ -163,7 +163,7 @@ impl<'p> Interpreter<'p> {
 
     pub(super) fn oscillation(&mut self, advance: fn(&mut Self) -> Outcome) -> Box<Diagnostic> {
         unsettled_bits(self, advance)
-            .map_or_else(|error| error, |bits| self.hierarchy().oscillation(&bits))
+            .map_or_else(|error| error, |bits| self.watch().oscillation(&bits))
     }
 
     /// The next time at which something is due.

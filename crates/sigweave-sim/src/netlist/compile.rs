@@ -73,6 +73,19 @@ impl Circuit {
         })
     }
 
+    /// Makes `compute` all the code of a node.
+    pub(super) fn replace_node(
+        &mut self,
+        number: u32,
+        compute: Compute,
+        reads: impl Iterator<Item = Span>,
+    ) {
+        let (node, first) = (&mut self.nodes[number as usize], self.reads.len() as u32);
+        self.code[node.code.start as usize] = compute;
+        self.reads.extend(reads);
+        (node.code.end, node.reads) = (node.code.start + 1, first..self.reads.len() as u32);
+    }
+
     fn add_node(&mut self, result: Slot, reads: &mut Vec<Span>, keeper: Option<u32>) {
         let (code, read) = self.nodes.last().map_or((0, 0), |last| (last.code.end, last.reads.end));
         self.reads.append(reads);

@@ -1,7 +1,9 @@
 //! The levelised simulator of netlists. It schedules as the interpreter does.
 
 mod compile;
+mod demand;
 mod flat;
+mod fuse;
 mod levelise;
 mod names;
 mod order;
@@ -11,11 +13,15 @@ use sigweave_ir::{Bits, Diagnostic, Limits, code};
 use sigweave_netlist::{ModuleId, Netlist};
 
 use self::compile::{Circuit, Compiler};
+use self::demand::Demand;
 use self::flat::Flat;
-use self::levelise::{Causes, Levelised, domain_cause, levelise};
+use self::fuse::fuse;
+use self::levelise::{Causes, Levelised, START_UP, domain_cause, levelise};
+use self::order::order;
+use crate::compute::SMALL_FRAME;
 use crate::simulator::{GLITCH_PASSES, dotted, pass_limit, unsettled_bits};
 use crate::words::{MAX_WORDS, Patch, Slot, low_mask};
-use crate::{Hierarchy, Outcome, Pin, Simulator, Special};
+use crate::{Hierarchy, Outcome, Pin, Row, Simulator, Special, Values};
 
 /// One simulation of a module of a netlist, with all that it instantiates.
 pub struct NetlistSimulator<'n> {
@@ -26,10 +32,14 @@ pub struct NetlistSimulator<'n> {
     memory: Vec<u64>,
     inputs: (Vec<Pin>, Vec<Slot>),
     outputs: (Vec<Pin>, Vec<Slot>),
+    /// The words of all pins, as [`Values`] orders them. Only those of inputs have a cause.
+    pin_words: Vec<(usize, Causes)>,
     /// By domain: whether the clock was past its edge when last seen, and whether it has just fired.
     clocks: Vec<(bool, bool)>,
-    /// What has changed since the logic last settled. At start-up, everything has.
-    changed: Option<Causes>,
+    /// By [`Demand`]: what has changed since that logic last ran.
+    changed: [Causes; 3],
+    /// Whether every named signal is kept up to date.
+    watched: bool,
     before: Vec<u64>,
     /// Of the memory ports that have fired, each with its domain.
     writes: Vec<(Patch, usize)>,
@@ -69,15 +79,22 @@ impl<'n> NetlistSimulator<'n> {
             let message = format!("`{}` is too big to simulate", module.name);
             return Err(Diagnostic::error(code::LIMIT, module.loc, message).into());
         }
-        let (program, mut memory) =
-            (levelise(&circuit, &inputs.1), vec![0; circuit.layout.size as usize]);
+        let (order, size) = (order(&circuit), circuit.layout.size as usize);
+        let mut memory = vec![0; size.max(SMALL_FRAME)];
         circuit.layout.fill(&mut memory);
+        fuse(&mut circuit, &order, &memory);
+        let program = levelise(&circuit, &order, &inputs.1, &outputs.1);
+        let causes = program.input_causes.iter().copied().chain(std::iter::repeat(0));
+        let pin_words = (inputs.1.iter().chain(&outputs.1).zip(causes))
+            .flat_map(|(slot, cause)| slot.range().map(move |word| (word, cause)))
+            .collect();
         let widest = circuit.nodes.iter().map(|node| node.result.width).max().unwrap_or(0);
         (circuit.code, circuit.reads, circuit.nodes, circuit.layout) = Default::default();
         Ok(NetlistSimulator {
             // No clock can then have an edge at start-up.
             clocks: vec![(true, false); circuit.domains.len()],
-            changed: None,
+            changed: [START_UP; 3],
+            watched: false,
             flat,
             top,
             circuit,
@@ -85,6 +102,7 @@ impl<'n> NetlistSimulator<'n> {
             memory,
             inputs,
             outputs,
+            pin_words,
             before: Vec::new(),
             writes: Vec::new(),
             pass_limit: pass_limit(widest),
@@ -97,18 +115,20 @@ impl<'n> NetlistSimulator<'n> {
     }
 
     fn note_change(&mut self, cause: Causes, bits: u64) {
-        self.changed =
-            self.changed.map(|changed| if bits == 0 { changed } else { changed | cause });
+        let cause = if bits == 0 { 0 } else { cause };
+        self.changed = self.changed.map(|changed| changed | cause);
     }
 
     /// Runs the stages that a change can reach, a cycle at most `passes` times. Tells whether all
     /// cycles have settled.
-    fn evaluate(&mut self, passes: u32) -> bool {
+    fn evaluate(&mut self, demand: Demand, passes: u32) -> bool {
         let (Levelised { code, stages, .. }, memory) = (&self.program, &mut self.memory[..]);
-        let (changed, mut settled) = (self.changed.replace(0), true);
-        for stage in
-            stages.iter().filter(|stage| changed.is_none_or(|changed| changed & stage.causes != 0))
-        {
+        let changed = std::mem::take(&mut self.changed[demand as usize]);
+        if changed == 0 {
+            return true;
+        }
+        let mut settled = true;
+        for stage in stages[demand as usize].iter().filter(|stage| changed & stage.causes != 0) {
             settled &= (0..passes).any(|pass| {
                 self.before.clear();
                 self.before.extend(stage.cycle.iter().map(|&word| memory[word as usize]));
@@ -128,14 +148,21 @@ impl<'n> NetlistSimulator<'n> {
     }
 
     fn settle(&mut self) -> Outcome {
-        if self.changed == Some(0) || self.evaluate(self.pass_limit) {
+        if self.evaluate(Demand::Always, self.pass_limit) {
             return Ok(());
         }
         Err(self.oscillation(|simulator| {
-            simulator.changed = None;
-            simulator.evaluate(1);
+            simulator.changed = [START_UP; 3];
+            simulator.evaluate(Demand::Always, 1);
+            simulator.catch_up();
             Ok(())
         }))
+    }
+
+    /// Computes what nothing has asked for yet.
+    fn catch_up(&mut self) {
+        self.evaluate(Demand::AtEdge, 1);
+        self.evaluate(Demand::IfWatched, 1);
     }
 
     /// Settles, and then loads the state whose clocks have had their edges. Tells whether any had.
@@ -149,6 +176,11 @@ impl<'n> NetlistSimulator<'n> {
             (*past, *fired) = (now_past, now_past && !*past);
             any |= *fired;
             writes_memory |= *fired && domain.writes_memory;
+        }
+        if self.watched {
+            self.catch_up();
+        } else if any {
+            self.evaluate(Demand::AtEdge, 1);
         }
         if writes_memory {
             self.sample_write_ports();
@@ -188,8 +220,9 @@ impl<'n> NetlistSimulator<'n> {
     }
 
     fn oscillation(&mut self, advance: fn(&mut Self) -> Outcome) -> Box<Diagnostic> {
+        let hierarchy = self.watch();
         unsettled_bits(self, advance)
-            .map_or_else(|error| error, |bits| self.hierarchy().oscillation(&bits))
+            .map_or_else(|error| error, |bits| hierarchy.oscillation(&bits))
     }
 }
 
@@ -214,6 +247,16 @@ impl Simulator for NetlistSimulator<'_> {
         self.note_change(self.program.input_causes[input], changed);
     }
 
+    fn set_row(&mut self, row: &Row) {
+        let mut changed = 0;
+        let inputs = self.pin_words.iter().take_while(|&&(_, cause)| cause != 0);
+        for (&(word, cause), &value) in inputs.zip(&row.values.words) {
+            let old = std::mem::replace(&mut self.memory[word], value);
+            changed |= std::hint::select_unpredictable(old == value, 0, cause);
+        }
+        self.note_change(changed, changed);
+    }
+
     fn step(&mut self) -> Outcome {
         for _ in 0..self.pass_limit as usize + self.clocks.len() {
             if !self.round()? {
@@ -231,11 +274,15 @@ impl Simulator for NetlistSimulator<'_> {
         self.outputs.1[output].read(&self.memory)
     }
 
-    fn values(&self) -> Vec<Bits> {
-        self.inputs.1.iter().chain(&self.outputs.1).map(|slot| slot.read(&self.memory)).collect()
+    fn update(&self, values: &mut Values) {
+        for (value, &(word, _)) in values.words.iter_mut().zip(&self.pin_words) {
+            *value = self.memory[word];
+        }
     }
 
-    fn hierarchy(&self) -> Hierarchy {
+    fn watch(&mut self) -> Hierarchy {
+        self.watched = true;
+        self.catch_up();
         self.signals(|_, _| true)
     }
 

@@ -18,6 +18,15 @@ pub(super) struct Order {
     pub nodes: Vec<u32>,
     /// Each after those that it reads.
     pub components: Vec<Component>,
+    /// By word: the node that computes it.
+    makers: Vec<u32>,
+}
+
+impl Order {
+    /// The node that computes `word`, unless that is an input, state or a constant.
+    pub(super) fn maker(&self, word: usize) -> Option<usize> {
+        Some(self.makers[word]).filter(|&maker| maker != NONE).map(|maker| maker as usize)
+    }
 }
 
 impl Circuit {
@@ -31,15 +40,18 @@ impl Circuit {
 pub(super) fn order(circuit: &Circuit) -> Order {
     let mut by_word = vec![NONE; circuit.layout.size as usize];
     for (number, node) in circuit.nodes.iter().enumerate() {
-        by_word[node.result.word as usize..][..node.result.words() as usize].fill(number as u32);
+        by_word[node.result.range()].fill(number as u32);
     }
     let makers = |node: u32| {
         let makers = circuit.reads_of(node).iter().map(|span| by_word[span.word()]);
         makers.filter(|&maker| maker != NONE)
     };
     let count = circuit.nodes.len();
-    let mut order =
-        Order { nodes: Vec::with_capacity(count), components: Vec::with_capacity(count) };
+    let mut order = Order {
+        nodes: Vec::with_capacity(count),
+        components: Vec::with_capacity(count),
+        makers: Vec::new(),
+    };
     // When each node was reached, and the earliest that it leads back to while it is in no component.
     let (mut reached, mut earliest, mut time) = (vec![NONE; count], vec![NONE; count], 0);
     let mut waiting: Vec<u32> = Vec::new();
@@ -69,5 +81,5 @@ pub(super) fn order(circuit: &Circuit) -> Order {
             stack.extend(makers(node).map(|maker| (maker, false)));
         }
     }
-    order
+    Order { makers: by_word, ..order }
 }

@@ -74,7 +74,7 @@ fn link(state: &Hierarchy, source: &Hierarchy) -> Vec<Link> {
 
 impl<'a> Pair<'a> {
     pub(super) fn new(
-        source: Interpreter<'a>,
+        mut source: Interpreter<'a>,
         netlist: NetlistSimulator<'a>,
         loc: Loc,
     ) -> Outcome<Pair<'a>> {
@@ -90,7 +90,7 @@ impl<'a> Pair<'a> {
         Ok(Pair {
             inputs: match_pins(netlist.inputs(), source.inputs()),
             outputs: match_pins(netlist.outputs(), source.outputs()),
-            links: link(&state, &source.hierarchy()),
+            links: link(&state, &source.watch()),
             source,
             netlist,
             loc,

@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use sigweave_ir::Bits;
 use sigweave_sim::{
-    Mode, Pin, Purpose, Row, STEP_FEMTOSECONDS, Simulator, Special, Stimulus, TableReader,
-    TableWriter, Waveform,
+    Mode, Pin, Purpose, Row, STEP_FEMTOSECONDS, Simulator, Special, Stimulus, TableError,
+    TableReader, TableWriter, Waveform,
 };
 
 use crate::{module, with_interpreter};
@@ -18,23 +18,27 @@ fn design() -> String {
     module("in %a: i4, in %wide: i70, out y: i4", body)
 }
 
+fn rows(table: &[u8], simulator: &dyn Simulator) -> Result<Vec<Row>, TableError> {
+    let mut table = TableReader::new(table, simulator)?;
+    std::iter::from_fn(|| table.next_row().map(|row| row.cloned()).transpose()).collect()
+}
+
 fn read(table: &[u8]) -> Result<Vec<Row>, String> {
-    let rows = with_interpreter(&design(), Mode::Hardware, |interpreter| {
-        Ok(TableReader::new(table, interpreter).and_then(Iterator::collect::<Result<Vec<Row>, _>>))
-    });
+    let rows = with_interpreter(&design(), Mode::Hardware, |run| Ok(rows(table, run)));
     rows.unwrap().map_err(|error| error.to_string())
 }
 
 #[test]
 fn a_table_is_the_same_however_it_was_saved() {
-    let inputs = vec![(0, Bits::from_u64(4, 10)), (1, Bits::from_words(70, [0, 32]))];
-    let expected = [Row { number: 2, inputs, expected: vec![(0, Bits::from_u64(4, 10))] }];
+    let values = [Bits::from_u64(4, 10), Bits::from_words(70, [0, 32]), Bits::from_u64(4, 10)];
     for table in [
         "a,wide,y\n10,0x200000000000000000,0xa\n",
         "\u{feff}a,wide,y\r\n0XA,590295810358705651712,010\r\n",
         "\"a\", wide ,y,\n10, 0x200000000000000000 ,\"10\",\n,,,\n\n",
     ] {
-        assert_eq!(read(table.as_bytes()).unwrap(), expected, "{table}");
+        let [row] = &read(table.as_bytes()).unwrap()[..] else { panic!("{table}") };
+        assert_eq!([0, 1, 2].map(|pin| row.values.get(pin)), values, "{table}");
+        assert_eq!((row.number, &row.expected[..]), (2, &[2][..]));
     }
 }
 
@@ -68,7 +72,7 @@ fn pin(name: &str, width: u32) -> Pin {
 fn a_written_table_quotes_its_names() {
     let mut text = Vec::new();
     let mut writer = TableWriter::new(&mut text, &[pin("a,\"b", 8), pin("c", 8)]).unwrap();
-    writer.row(&[9, 10].map(|value| Bits::from_u64(8, value))).unwrap();
+    writer.row([&[9][..], &[10]].into_iter()).unwrap();
     writer.finish().unwrap();
     assert_eq!(String::from_utf8(text).unwrap(), "\"a,\"\"b\",c\n9,0xa\n");
 }

@@ -79,12 +79,14 @@ fn check(text: &str, table: &str) {
 fn run_table(text: &str, table: &str) -> Outcome {
     let table = table.split_whitespace().collect::<Vec<_>>().join("\n");
     with_interpreter(text, Mode::Stimulated, |interpreter| {
-        for row in TableReader::new(table.as_bytes(), interpreter).unwrap().map(Result::unwrap) {
-            row.inputs.iter().for_each(|(input, value)| interpreter.set(*input, value));
+        let mut table = TableReader::new(table.as_bytes(), interpreter).unwrap();
+        while let Some(row) = table.next_row().unwrap() {
+            interpreter.set_row(row);
             interpreter.step()?;
-            for (output, value) in &row.expected {
-                let name = &interpreter.outputs()[*output].name;
-                assert_eq!(interpreter.get(*output), *value, "`{name}` in row {}", row.number);
+            for &pin in &row.expected {
+                let output = pin - interpreter.inputs().len();
+                let (name, value) = (&interpreter.outputs()[output].name, row.values.get(pin));
+                assert_eq!(interpreter.get(output), value, "`{name}` in row {}", row.number);
             }
         }
         Ok(())

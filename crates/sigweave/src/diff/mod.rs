@@ -6,6 +6,7 @@ mod prose;
 use std::io::{self, Write};
 
 use sigweave_equiv::{Budget, Change, Counterexample, Side, Verdict, changes, compare};
+use sigweave_ir::Bits;
 use sigweave_sim::TableWriter;
 
 use crate::simulate::only_top;
@@ -67,7 +68,7 @@ impl Design {
 
 fn write_table(found: &Counterexample, out: &mut impl Write) -> io::Result<()> {
     let mut table = TableWriter::new(out, &found.pins)?;
-    found.steps.iter().try_for_each(|values| table.row(values))?;
+    found.steps.iter().try_for_each(|values| table.row(values.iter().map(Bits::words)))?;
     table.finish()
 }
 

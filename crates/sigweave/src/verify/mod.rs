@@ -6,7 +6,7 @@ mod tests;
 use std::fmt;
 use std::io::{self, Write};
 
-use sigweave_ir::{Diagnostic, Name, Severity};
+use sigweave_ir::{Bits, Diagnostic, Name, Severity};
 use sigweave_sim::{
     Activity, Difference, ModuleVerdict, TableWriter, Verdict, VerifyOptions, table_value,
 };
@@ -107,7 +107,7 @@ impl Verification {
     pub fn write_vectors(&self, out: &mut impl Write) -> io::Result<()> {
         let Some((_, difference)) = self.difference() else { return Ok(()) };
         let mut table = TableWriter::new(out, &difference.pins)?;
-        difference.steps.iter().try_for_each(|values| table.row(values))?;
+        difference.steps.iter().try_for_each(|values| table.row(values.iter().map(Bits::words)))?;
         table.finish()
     }
 }

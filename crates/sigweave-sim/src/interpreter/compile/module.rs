@@ -47,6 +47,7 @@ impl<'a> Compiler<'a> {
         let mut grouping = Grouping::default();
         let mut sinks = Vec::new();
         others.iter().for_each(|&op| self.declare(&body[op], &mut sinks));
+        expressions.iter().for_each(|&op| self.show_wire(&body[op], &mut sinks));
         let mut order = self.in_dependency_order(&expressions, &mut grouping);
         order.retain(|&op| !self.bind_wiring(&body[op]));
         let mut tasks = Vec::new();
@@ -128,6 +129,17 @@ impl<'a> Compiler<'a> {
                 self.name(op, slot);
             }
             _ => op.results.iter().for_each(|&result| _ = self.define(result, Storage::Shared)),
+        }
+    }
+
+    /// Keeps a copy of a wire's value for waveforms, since an expression may have no place of its own.
+    fn show_wire(&mut self, op: &Op, sinks: &mut Vec<(Role, Span, Value, Loc)>) {
+        if let (OpKind::Wire, &[wire]) = (&op.kind, &op.results[..])
+            && self.body.ty(wire).referent().is_none()
+        {
+            let slot = self.slot(storage_width(self.body.ty(wire)));
+            sinks.push((Role::Logic, slot.span(), wire, op.loc));
+            self.name(op, slot);
         }
     }
 
