@@ -35,8 +35,7 @@ impl Translator<'_> {
                     .ports(&op.operands)
                     .map(|port| port.map(|value| self.net(value)))
                     .collect();
-                let start = start_bits(&memory.start, ty.width());
-                let net = self.add_memory(op, memory.word_width, ty.width(), writes, start);
+                let net = self.add_memory(op, memory.word_width, ty.width(), writes, &memory.start);
                 self.define(op.results[0], net);
                 return true;
             }
@@ -114,14 +113,15 @@ impl Translator<'_> {
         self.module.graph.bit(count, width - 1)
     }
 
-    fn add_memory(
+    pub(super) fn add_memory(
         &mut self,
         op: &Op,
         word_width: u32,
         width: u32,
         writes: Vec<WritePins<Net>>,
-        start: Option<Bits>,
+        start: &Start,
     ) -> Net {
+        let start = start_bits(start, width);
         let name = op.name.unwrap_or_else(|| Name::from("memory"));
         let words = width.checked_div(word_width).unwrap_or(0);
         let memory = Memory { name, word_width, words, reversed: false, writes, start };
@@ -130,8 +130,7 @@ impl Translator<'_> {
 
     pub(super) fn declare_memory(&mut self, op: &Op) {
         if let TypeKind::FirMem { depth, width, .. } = *self.body.ty(op.results[0]).kind() {
-            let bits = depth * width;
-            let net = self.add_memory(op, width, bits, Vec::new(), Some(Bits::zero(bits)));
+            let net = self.add_memory(op, width, depth * width, Vec::new(), &Start::Inherited);
             self.memories.insert(op.results[0], net);
         }
     }

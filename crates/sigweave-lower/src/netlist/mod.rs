@@ -2,6 +2,7 @@
 
 mod conflicts;
 mod elements;
+mod rams;
 mod translate;
 
 use petgraph::graph::DiGraph;

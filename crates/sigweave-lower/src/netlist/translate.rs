@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::Interfaces;
 use super::conflicts::conflicts;
+use super::rams::Rams;
 use crate::foreign::{no_hardware_value, unknown_with_reference};
 use crate::symbolic::{compute, project, read};
 
@@ -28,6 +29,7 @@ pub(super) struct Translator<'a> {
     hints: Vec<NamedNet>,
     /// The memory cell of each `FirMem`.
     pub(super) memories: FxHashMap<Value, Net>,
+    pub(super) rams: Rams,
     pub(super) errors: Vec<Diagnostic>,
 }
 
@@ -38,6 +40,7 @@ pub(super) fn translate(
     keep_assertions: bool,
 ) -> (Module, Vec<Diagnostic>) {
     let body = &unit.body;
+    let ops = || body.entry().into_iter().flat_map(|entry| &body[entry].ops).map(|&op| &body[op]);
     let mut translator = Translator {
         body,
         module: Module {
@@ -53,10 +56,11 @@ pub(super) fn translate(
         early: SecondaryMap::new(),
         hints: Vec::new(),
         memories: FxHashMap::default(),
+        rams: Rams::find(body, ops()),
         errors: Vec::new(),
     };
     translator.add_ports(unit);
-    let ops = || body.entry().into_iter().flat_map(|entry| &body[entry].ops).map(|&op| &body[op]);
+
     ops().for_each(|op| translator.declare(op));
     ops().for_each(|op| translator.operation(op, keep_assertions));
     let signals =
@@ -159,7 +163,7 @@ impl Translator<'_> {
                 }
                 self.logic(op);
             }
-            _ if self.state_element(op) => {}
+            _ if self.part_of_ram(op) || self.state_element(op) => {}
             _ => self.logic(op),
         }
     }

@@ -13,7 +13,7 @@ use crate::evaluate::{Evaluator, Root, Variable};
 use crate::symbolic::{Piece, Segments, Slot, WordAccess, scatter, word_width};
 
 /// An array with more writes at constant addresses than this, such as a reset loop, is registers.
-const MOST_CONSTANT_PORTS: usize = 4;
+pub(crate) const MOST_CONSTANT_PORTS: usize = 4;
 /// Unless several processes write it, which registers cannot do.
 const MOST_SHARED_CONSTANT_PORTS: usize = 256;
 /// How many earlier ports a write may pass to join one that has its address.

@@ -17,6 +17,8 @@ mod survey;
 mod targets;
 mod triggers;
 
+pub(crate) use memory::MOST_CONSTANT_PORTS;
+
 use rustc_hash::FxHashSet;
 use sigweave_ir::{Design, Diagnostic, Limits, Loc, MemoryFiles, OpKind, Unit, UnitKind};
 

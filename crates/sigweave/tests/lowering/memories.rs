@@ -54,3 +54,47 @@ fn a_blocking_write_is_forwarded_to_a_later_read() {
         llhd.drv %other, %next after %now : i4\ncf.br ^end";
     assert_eq!(state(&with_array(&on_edges(&["clk"], code))), [0, 0, 1]);
 }
+
+/// A register `%m` of three words that loads `%next`, and is read at two addresses.
+fn array_register(code: &str) -> String {
+    module(
+        &format!(
+            "%clock = seq.to_clock %clk\n%m = seq.firreg %next clock %clock : WORDS
+            %address = comb.extract %b from 0 : (i4) -> i2
+            %left = hw.array_get %m[%at] : WORDS, i2\n%right = hw.array_get %m[%address] : WORDS, i2
+            %sum = comb.add %left, %right : i4\nllhd.drv %q, %sum after %now : i4
+            %written = hw.array_inject %m[%address], %a : WORDS, i2
+            %first = comb.mux %s, %written, %m : WORDS\n{code}"
+        )
+        .replace("WORDS", "!hw.array<3xi4>"),
+    )
+}
+
+#[test]
+fn a_register_of_an_array_that_is_used_by_the_word_is_a_memory() {
+    let second = |base: &str, address: &str, data: &str| {
+        format!(
+            "%one = hw.constant 1 : i2\n%seen = hw.array_get %first[%at] : WORDS, i2
+            %second = hw.array_inject {base}[{address}], {data} : WORDS, i2
+            %next = comb.mux %rst, %first, %second : WORDS"
+        )
+    };
+    for code in [
+        second("%first", "%at", "%b"),
+        second("%m", "%at", "%b"),
+        second("%written", "%one", "%seen"),
+    ] {
+        assert_eq!(state(&array_register(&code)), [0, 0, 1], "{code}");
+    }
+}
+
+#[test]
+fn a_register_of_an_array_that_is_used_whole_stays_one() {
+    for code in [
+        "%all = hw.array_create %a, %b, %a : i4\n%next = comb.mux %rst, %all, %first : WORDS",
+        "%bits = hw.bitcast %written : (WORDS) -> i12\n%part = comb.extract %bits from 3 : (i12) -> i4
+         %next = hw.array_inject %first[%at], %part : WORDS, i2",
+    ] {
+        assert_eq!(state(&array_register(code)), [12, 0, 0], "{code}");
+    }
+}
