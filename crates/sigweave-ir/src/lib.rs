@@ -40,7 +40,7 @@ pub use name::Name;
 pub use notation::{Identifier, Quoted, Symbol};
 pub use op::{Instance, Op, OpKind, Spelling, Successor, Time, Values};
 pub use parameter::{ParamExpr, ParamOp, Parameter};
-pub use source::{Loc, SourceFile, Sources, Span};
+pub use source::{Loc, SourceFile, Sources, Span, ends_line};
 pub use state::{
     Control, Edge, FirMem, FirMemPort, Latch, Memory, Register, RegisterPins, Start, WritePins,
 };

@@ -29,6 +29,11 @@ pub struct Span {
     pub end_column: u32,
 }
 
+/// Whether the byte at `at` is the last of a line end, which is LF, CRLF or CR.
+pub fn ends_line(text: &[u8], at: usize) -> bool {
+    text[at] == b'\n' || text[at] == b'\r' && text.get(at + 1) != Some(&b'\n')
+}
+
 #[derive(Debug)]
 pub struct SourceFile {
     pub name: Name,
@@ -46,7 +51,8 @@ impl SourceFile {
     /// The line that holds the byte at `offset`: its number, and its bytes without the line feed.
     pub fn line_at(&self, offset: usize) -> (u32, Range<usize>) {
         let starts = self.line_starts.get_or_init(|| {
-            let after_feeds = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            let ends = (0..self.text.len()).filter(|&at| ends_line(self.text.as_bytes(), at));
+            let after_feeds = ends.map(|at| at as u32 + 1);
             std::iter::once(0).chain(after_feeds).collect()
         });
         let line = starts.partition_point(|&start| start as usize <= offset);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sigweave_ir::{Design, Diagnostic, Loc, Sources, code};
 
-pub use memory_file::load_memory;
+pub use memory_file::{Loaded, load_memory};
 pub use print::{external_elements, print};
 
 /// Why a text is not a design.

@@ -1,11 +1,17 @@
 //! The files that `$readmemh` and `$readmemb` read (IEEE 1800-2017, 21.4).
 
-use sigweave_ir::{Bits, Diagnostic, MemoryLoad, Radix, Type, code};
+use sigweave_ir::{Bits, Diagnostic, MemoryLoad, Radix, Severity, Type, code, ends_line};
 
-/// The array's contents after the words of `text` are loaded. Messages call the file `name`.
+pub struct Loaded {
+    pub contents: Bits,
+    /// Tells that the file has more words than there was room for.
+    pub warning: Option<Diagnostic>,
+}
+
+/// Loads the words of `text` into an array. Messages call the file `name`.
 ///
 /// Words that the file leaves out keep their value, and loading stops at a word past the last address.
-pub fn load_memory(text: &str, name: &str, load: &MemoryLoad) -> Result<Bits, Box<Diagnostic>> {
+pub fn load_memory(text: &str, name: &str, load: &MemoryLoad) -> Result<Loaded, Box<Diagnostic>> {
     let fail = |message: String| Box::new(Diagnostic::error(code::MEMORY_FILE, load.loc, message));
     let layout = Layout::new(load)
         .ok_or_else(|| fail(format!("`{name}` cannot be loaded into a `{}`", load.ty)))?;
@@ -20,10 +26,15 @@ pub fn load_memory(text: &str, name: &str, load: &MemoryLoad) -> Result<Bits, Bo
         range,
     };
     let mut words = Words { rest: text.strip_prefix('\u{feff}').unwrap_or(text), line: 1 };
-    match loader.run(&mut words) {
-        Ok(()) => Ok(loader.contents),
-        Err(problem) => Err(fail(format!("{name}:{}: {problem}", words.line))),
-    }
+    let whole = loader
+        .run(&mut words)
+        .map_err(|problem| fail(format!("{name}:{}: {problem}", words.line)))?;
+    let warning = (!whole).then(|| {
+        let (line, last) = (words.line, loader.range.finish);
+        let message = format!("{name}:{line}: the rest of the file is past the last address, {last}, and is not loaded");
+        Diagnostic { severity: Severity::Warning, ..*fail(message) }
+    });
+    Ok(Loaded { contents: loader.contents, warning })
 }
 
 /// The text between white space and comments.
@@ -38,7 +49,7 @@ impl<'a> Words<'a> {
             let rest = self.rest;
             let skipped = match rest.as_bytes() {
                 [] => return Ok(None),
-                [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
+                [b'/', b'/', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),
                 [b'/', b'*', ..] => 4 + rest[2..].find("*/").ok_or("this comment is not closed")?,
                 [first, ..] if first.is_ascii_whitespace() => 1,
                 _ => {
@@ -50,7 +61,7 @@ impl<'a> Words<'a> {
                     return Ok(Some(&rest[..end]));
                 }
             };
-            self.line += rest[..skipped].bytes().filter(|&byte| byte == b'\n').count();
+            self.line += (0..skipped).filter(|&at| ends_line(rest.as_bytes(), at)).count();
             self.rest = &rest[skipped..];
         }
     }
@@ -158,15 +169,16 @@ fn shown(word: &str) -> String {
 }
 
 impl Loader<'_> {
-    fn run(&mut self, words: &mut Words) -> Result<(), String> {
+    /// Tells whether there was room for all words.
+    fn run(&mut self, words: &mut Words) -> Result<bool, String> {
         while let Some(word) = words.next()? {
             match word.strip_prefix('@') {
                 Some(digits) => self.jump(digits)?,
                 None if self.range.contains(self.address) => self.store(&self.value(word)?),
-                None => break,
+                None => return Ok(false),
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn store(&mut self, value: &Bits) {

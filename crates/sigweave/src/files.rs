@@ -1,32 +1,45 @@
 //! Finds the files that a design names: memory contents, and the HDL that messages quote.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use sigweave_ir::{Bits, Diagnostic, MemoryFiles, MemoryLoad, code};
+use sigweave_ir::{Bits, Diagnostic, Loc, MemoryFiles, MemoryLoad, code};
 
-/// The folders to look in, after the working folder.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct SearchPath(Vec<PathBuf>);
+pub(crate) struct SearchPath {
+    /// Where to look, after the working folder.
+    folders: Vec<PathBuf>,
+    /// About the memory files loaded so far. Threads load them in any order, and some several times.
+    warnings: Arc<Mutex<BTreeMap<(Loc, String), Diagnostic>>>,
+}
 
 impl SearchPath {
     pub(crate) fn add(&mut self, folder: &Path) {
-        if !folder.as_os_str().is_empty() && !self.0.iter().any(|known| known == folder) {
-            self.0.push(folder.to_owned());
+        if !folder.as_os_str().is_empty() && !self.folders.iter().any(|known| known == folder) {
+            self.folders.push(folder.to_owned());
         }
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        self.warnings.lock().iter().flat_map(|known| known.values().cloned()).collect()
     }
 
     /// Only ordinary files count, since the name comes from the input and a device may never end.
     pub(crate) fn find(&self, name: &str) -> Option<PathBuf> {
         let mut candidates =
-            std::iter::once(name.into()).chain(self.0.iter().map(|folder| folder.join(name)));
+            std::iter::once(name.into()).chain(self.folders.iter().map(|folder| folder.join(name)));
         candidates.find(|path: &PathBuf| path.is_file())
     }
 
     pub(crate) fn read(&self, name: &str) -> io::Result<String> {
         let path = self.find(name).ok_or_else(|| {
-            let folders: String =
-                self.0.iter().map(|folder| format!(" or in `{}`", folder.display())).collect();
+            let folders: String = self
+                .folders
+                .iter()
+                .map(|folder| format!(" or in `{}`", folder.display()))
+                .collect();
             io::Error::new(
                 io::ErrorKind::NotFound,
                 format!("it is not in the working folder{folders}"),
@@ -43,6 +56,10 @@ impl MemoryFiles for SearchPath {
             Diagnostic::error(code::MEMORY_FILE, load.loc, message)
                 .with_help("`-I DIR` adds a folder to look in")
         })?;
-        sigweave_mlir::load_memory(&text, load.file, load)
+        let loaded = sigweave_mlir::load_memory(&text, load.file, load)?;
+        if let (Some(warning), Ok(mut known)) = (loaded.warning, self.warnings.lock()) {
+            known.insert((warning.loc, warning.message.clone()), warning);
+        }
+        Ok(loaded.contents)
     }
 }

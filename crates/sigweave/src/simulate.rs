@@ -371,7 +371,7 @@ impl<'a> Run<'a> {
         Ok(SimulationReport {
             steps: self.steps,
             mismatches: self.mismatches,
-            messages: reporter.with(self.messages),
+            messages: reporter.with([reporter.search.warnings(), self.messages].concat()),
             stopped: self.stopped.map(|error| reporter.refuse(vec![*error])),
         })
     }

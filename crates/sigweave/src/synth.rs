@@ -9,13 +9,14 @@ use sigweave_ir::{Body, Diagnostic, Loc, Meaning, Name, OpKind};
 use sigweave_lower::{largest_first, lower_processes, oversized, to_netlist};
 use sigweave_netlist::Module;
 
-use crate::{Design, Error, Options};
+use crate::{Design, Diagnostics, Error, Options};
 
 /// A complete netlist: it behaves like the design that it was made from.
 #[derive(Clone, Debug)]
 pub struct Netlist {
     pub(crate) inner: sigweave_netlist::Netlist,
     left_out: LeftOut,
+    warnings: Diagnostics,
 }
 
 /// The formats that a netlist can be written in.
@@ -80,7 +81,7 @@ impl Design {
             inner = inner.flatten(&options.limits).map_err(|error| reporter.refuse(vec![error]))?;
             inner.modules.values_mut().par_bridge().for_each(Module::optimise);
         }
-        Ok(Netlist { inner, left_out })
+        Ok(Netlist { inner, left_out, warnings: reporter.with(reporter.search.warnings()) })
     }
 
     /// Takes an elaborated design to a netlist, going on past what is not hardware. Each raw module
@@ -188,6 +189,11 @@ impl Netlist {
             }
         }
         Ok(Vec::new())
+    }
+
+    /// What is as the design says but may not be meant, such as a memory file that is too long.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
     }
 
     pub fn summary(&self) -> Summary {

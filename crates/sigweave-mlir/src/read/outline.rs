@@ -136,7 +136,8 @@ impl Reader<'_> {
         while let Some(distance) = memchr::memchr3(b'{', b'}', b'"', &bytes[at..]) {
             let found = at + distance;
             // Only a comment on the same line can hide what was found.
-            let line = memchr::memrchr(b'\n', &bytes[at..found]).map_or(at, |feed| at + feed);
+            let line =
+                memchr::memrchr2(b'\n', b'\r', &bytes[at..found]).map_or(at, |feed| at + feed);
             let mut slashes =
                 memchr::memchr_iter(b'/', &bytes[line..found]).map(|slash| line + slash);
             if let Some(comment) = slashes.find(|&slash| bytes[slash + 1] == b'/') {

@@ -56,7 +56,7 @@ pub(super) fn suffix_end(bytes: &[u8], at: usize) -> usize {
 }
 
 pub(super) fn line_end(bytes: &[u8], at: usize) -> usize {
-    memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
+    memchr::memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length)
 }
 
 /// The end of the string that opens at `at`, unless its line ends first.
@@ -66,7 +66,7 @@ pub(super) fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
         match bytes.get(at)? {
             b'"' => return Some(at + 1),
             b'\\' => at += 1,
-            b'\n' => return None,
+            b'\n' | b'\r' => return None,
             _ => {}
         }
     }
@@ -77,9 +77,9 @@ pub(super) fn token(text: &str, at: usize) -> (Token, usize) {
     let bytes = text.as_bytes();
     let Some(&first) = bytes.get(at) else { return (Token::End, at) };
     match (first, bytes.get(at + 1)) {
-        (b' ' | b'\t' | b'\r', _) => (Token::Space, at + 1),
+        (b' ' | b'\t', _) | (b'\r', Some(b'\n')) => (Token::Space, at + 1),
         (b'/', Some(b'/')) => (Token::Space, line_end(bytes, at)),
-        (b'\n', _) => (Token::LineFeed, at + 1),
+        (b'\n' | b'\r', _) => (Token::LineFeed, at + 1),
         (b'-', Some(b'>')) => (Token::Arrow, at + 2),
         (b'-', Some(b'0'..=b'9')) => (Token::Word, word_end(bytes, at + 1)),
         (b'%' | b'^' | b'@' | b'#' | b'!', _) => {

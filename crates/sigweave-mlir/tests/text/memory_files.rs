@@ -21,7 +21,9 @@ fn load(how: &ReadMem, text: &str, bounds: &[i64]) -> Result<u64, String> {
     let contents = Bits::from_u64(32, 0xeeee_eeee);
     let load =
         MemoryLoad { how, file: "m.mem", ty, contents: &contents, bounds: &bounds, loc: Loc::NONE };
-    load_memory(text, "m.mem", &load).map(|bits| bits.to_index()).map_err(|error| error.message)
+    load_memory(text, "m.mem", &load)
+        .map(|loaded| loaded.contents.to_index())
+        .map_err(|error| error.message)
 }
 
 /// The expected values are those of Icarus Verilog, with x and z as 0. The arrays ascend, so the
@@ -57,6 +59,13 @@ fn the_declaration_decides_the_layout() {
 fn a_binary_file_from_windows_is_read() {
     let how = ReadMem { radix: Radix::Binary, ..hexadecimal(&[0], &[false]) };
     assert_eq!(load(&how, "\u{feff}1010_0101\r\n@3\r\n11\r\n", &[]), Ok(0xa5ee_ee03));
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_comment_and_a_line() {
+    let how = hexadecimal(&[0], &[false]);
+    assert_eq!(load(&how, "// boot\r1\r2\r", &[]), Ok(0x0102_eeee));
+    assert!(load(&how, "// boot\r1\r\ng", &[]).unwrap_err().starts_with("m.mem:3:"));
 }
 
 #[test]

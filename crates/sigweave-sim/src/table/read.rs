@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use sigweave_ir::ends_line;
 
 use super::number::{parse, unfit};
 use crate::{Pin, Simulator, Values};
@@ -73,7 +74,7 @@ impl<'t> TableReader<'t> {
             record: Default::default(),
             columns: Vec::new(),
             row: Row {
-                number: 0,
+                number: 1,
                 values: Values::zero(simulator),
                 inputs: Vec::new(),
                 expected: Vec::new(),
@@ -118,11 +119,11 @@ impl<'t> TableReader<'t> {
     /// Reads a record, and gives its row.
     fn next_record(&mut self, skip_empty: bool) -> Result<Option<u64>, TableError> {
         loop {
-            // The reader stands before the line ends that it has yet to skip.
-            let at = self.reader.position();
-            let blank =
-                self.text[at.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
-            let row = at.line() + blank.filter(|&&byte| byte == b'\n').count() as u64;
+            // The reader stands behind the first byte of the last row's end, and skips blank rows.
+            let (text, end) = (self.text, self.reader.position().byte().saturating_sub(1) as usize);
+            let gap = (end..text.len()).take_while(|&at| b"\r\n".contains(&text[at]));
+            self.row.number += gap.filter(|&at| ends_line(text, at)).count() as u64;
+            let row = self.row.number;
             let read = self.reader.read_byte_record(&mut self.record);
             let found = read.map_err(|error| TableError { row, message: error.to_string() })?;
             if !(found && skip_empty && self.record.iter().all(|cell| cell.trim_ascii().is_empty()))
@@ -136,7 +137,7 @@ impl<'t> TableReader<'t> {
     pub fn next_row(&mut self) -> Result<Option<&Row>, TableError> {
         // With no input, a row of empty cells is a step that expects nothing.
         let Some(row) = self.next_record(!self.row.inputs.is_empty())? else { return Ok(None) };
-        self.row.number = row;
+
         self.read_cells().map_err(|message| TableError { row, message })?;
         Ok(Some(&self.row))
     }

@@ -53,6 +53,7 @@ fn a_fault_in_a_table_is_told_with_its_row() {
         (b"a,wide,a", "row 1: `a` has more than one column"),
         (b"a,y", "row 1: the input `wide` has no column"),
         (b"a,wide\r\n1,1\r\n\r\n16,1", "row 4: 16 does not fit `a`, which has 4 bits"),
+        (b"\ra,wide\r1,1\r\r16,1", "row 5: 16 does not fit"),
         (b"a,wide\n1,0x400000000000000000", "row 2: 0x400000000000000000 does not fit `wide`"),
         (b"a,wide\n-1,0", "row 2: `-1` is no value for `a`"),
         (b"a,wide\n1,", "row 2: the input `wide` has no value"),

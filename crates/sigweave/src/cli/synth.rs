@@ -50,6 +50,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Verdict, Error> {
         output.spare(&design.hdl_files())?;
     }
     let netlist = design.synthesize(&options)?;
+    if !netlist.warnings().list().is_empty() {
+        progress::say(netlist.warnings().render(true));
+    }
     progress::begin("writing");
     mention_external_elements(&output.write(|out| netlist.write(format, out))?);
     progress::say(netlist.summary());

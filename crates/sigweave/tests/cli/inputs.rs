@@ -41,6 +41,14 @@ fn the_netlist_is_the_same_from_windows_from_a_pipe_and_on_any_threads() {
 }
 
 #[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let text = format!("// {{ a comment\n{UART}").replace('\n', "\r");
+    let folder = Folder::new().with("old.mlir", &text).with("bad.mlir", "// a\r// b\r?");
+    assert_eq!(folder.output("synth old.mlir"), folder.output("synth uart.mlir"));
+    folder.run("synth bad.mlir").assert_error(2, "bad.mlir:3:1");
+}
+
+#[test]
 fn a_refusal_quotes_the_source_if_it_is_at_hand() {
     let folder = Folder::new();
     folder.run("synth faulty.mlir").assert_error(1, "llhd.drv");
@@ -88,4 +96,12 @@ fn a_memory_file_is_found_beside_the_input_or_in_a_named_folder() {
     folder.run("synth rom.mlir").assert_error(2, "cannot read the memory file `words.mem`");
     folder.output("sim rom.mlir -I data --netlist --vectors vectors.csv");
     folder.output("sim data/rom.mlir --netlist --vectors vectors.csv");
+    let folder = folder.with("words.mem", "12 34\n56");
+    for command in ["synth rom.mlir", "sim rom.mlir --vectors vectors.csv"] {
+        let told = folder.run(command).err;
+        assert!(
+            told.contains("words.mem:2: the rest of the file is past the last address, 1"),
+            "{told}"
+        );
+    }
 }
