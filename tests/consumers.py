@@ -234,6 +234,7 @@ UART = Design(EXAMPLES / "buffered_uart.mlir", {"rst": 0})
 ROUTER = Design(EXAMPLES / "packet_router.mlir", {"rst_n": 1})
 UNDEFINED = Design(INPUTS / "undefined.mlir")
 CLOCKS = Design(INPUTS / "clocks.mlir")
+CLOCK_AS_DATA = Design(INPUTS / "clock_as_data.mlir")
 SET_AND_RESET = Design(INPUTS / "set_and_reset.mlir")
 # In Yosys's Verilog, the logic before a `$dffsr` glitches when both controls change at once.
 SET_THEN_RESET = Design(SET_AND_RESET.file, {"rst": 0, "set": 0})
@@ -251,7 +252,7 @@ NAMES = Design(
 PORTABLE = [UART, ROUTER, UNDEFINED]
 
 TESTS: dict[str, tuple[Callable[[Run, str], None], list[Design]]] = {
-    "Icarus Verilog": (simulates, [*PORTABLE, CLOCKS, SET_AND_RESET, LOAD, NAMES, RAM]),
+    "Icarus Verilog": (simulates, [*PORTABLE, CLOCKS, CLOCK_AS_DATA, SET_AND_RESET, LOAD, NAMES, RAM]),
     "Verilator": (simulates, [*PORTABLE, CLOCKS, SET_AND_RESET, LOAD, NAMES]),
     "Yosys to Verilog": (simulates, [*PORTABLE, SET_THEN_RESET, NAMES, RAM]),
     "CXXRTL": (cxxrtl_simulates, PORTABLE),

@@ -3,6 +3,7 @@
 //! The [`Interpreter`] is the oracle of the lowering, and so shares nothing with it but the IR.
 
 mod compute;
+mod dependencies;
 mod interpreter;
 mod netlist;
 mod simulator;

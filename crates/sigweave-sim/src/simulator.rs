@@ -140,22 +140,33 @@ pub trait Simulator {
     }
 }
 
-/// Goes on with `advance` for a while, and gives the bits of memory that keep changing.
-pub(crate) fn unsettled_bits<S: Simulator>(
+/// Goes on with `advance` for a while, and gives an error that names what keeps changing.
+pub(crate) fn oscillation<S: Simulator>(
     simulator: &mut S,
     advance: fn(&mut S) -> Outcome,
-) -> Outcome<Vec<u64>> {
+) -> Box<Diagnostic> {
+    let hierarchy = simulator.watch();
     let before = simulator.memory().to_vec();
-    let mut unsettled = vec![0; before.len()];
+    let outputs: Vec<Bits> = (0..simulator.outputs().len()).map(|at| simulator.get(at)).collect();
+    let (mut unsettled, mut output) = (vec![0; before.len()], None);
     for _ in 0..16 {
-        advance(simulator)?;
+        if let Err(error) = advance(simulator) {
+            return error;
+        }
         let changes = before.iter().zip(simulator.memory()).map(|(old, new)| old ^ new);
         unsettled.iter_mut().zip(changes).for_each(|(bits, changed)| *bits |= changed);
+        output = output.or_else(|| (0..outputs.len()).find(|&at| simulator.get(at) != outputs[at]));
     }
-    Ok(unsettled)
+    hierarchy.oscillation(&unsettled, output.map(|at| &simulator.outputs()[at]))
 }
 
 impl Signal {
+    /// A 1 for each bit that the simulator has.
+    pub(crate) fn present(&self) -> Bits {
+        let mut present = Bits::zero(self.width);
+        self.runs.iter().for_each(|run| present.set_slice(run.low, &Bits::ones(run.span.width)));
+        present
+    }
     /// The value in the simulator that listed this signal. Bits that it lacks are zero.
     pub fn value(&self, simulator: &dyn Simulator) -> Bits {
         let mut value = Bits::zero(self.width);
@@ -182,7 +193,7 @@ impl Hierarchy {
     }
 
     /// The error for a design in which the bits that are set in `unsettled` keep changing.
-    pub(crate) fn oscillation(&self, unsettled: &[u64]) -> Box<Diagnostic> {
+    fn oscillation(&self, unsettled: &[u64], output: Option<&Pin>) -> Box<Diagnostic> {
         let changes = |run: &Run| !run.span.read(unsettled).is_zero();
         // An instance's signal is more likely in the loop than the ports that it reaches.
         let found = self.signals.iter().rfind(|signal| signal.runs.iter().any(changes));
@@ -193,8 +204,16 @@ impl Hierarchy {
                     .in_module(self.scopes[signal.scope].module)
                     .on_signal(signal.name, [])
             }
-            None => Diagnostic::error(OSCILLATION, Loc::NONE, "a value with no name oscillates")
-                .in_module(self.scopes[0].module),
+            None => {
+                let name =
+                    output.map_or("a value with no name".into(), |pin| format!("`{}`", pin.name));
+                Diagnostic::error(
+                    OSCILLATION,
+                    Loc::NONE,
+                    format!("{name} oscillates: it never settles"),
+                )
+                .in_module(self.scopes[0].module)
+            }
         };
         Box::new(error.with_help("`sigweave check` finds the combinational loops"))
     }

@@ -14,7 +14,8 @@ pub const MAX_WAVEFORM_BITS: u32 = 4096;
 enum Source {
     Input(usize),
     Output(usize),
-    Signal(Signal),
+    /// With a 1 for each of its bits that the simulator has. The others are shown as `x`.
+    Signal(Bits, Signal),
 }
 
 /// Writes the ports and the named signals of a simulation.
@@ -56,7 +57,11 @@ impl<W: io::Write> Waveform<W> {
                 if scope == 0 { waveform.declare_ports(simulator)? } else { FxHashSet::default() };
             for signal in std::mem::take(&mut members[scope]) {
                 if !ports.contains(signal.name.as_str()) {
-                    waveform.declare(&signal.name.clone(), signal.width, Source::Signal(signal))?;
+                    waveform.declare(
+                        &signal.name.clone(),
+                        signal.width,
+                        Source::Signal(signal.present(), signal),
+                    )?;
                 }
             }
             let inner: Vec<_> = children[scope]
@@ -98,7 +103,7 @@ impl<W: io::Write> Waveform<W> {
     }
 
     fn declare(&mut self, name: &str, width: u32, source: Source) -> io::Result<()> {
-        if width <= MAX_WAVEFORM_BITS || !matches!(source, Source::Signal(_)) {
+        if width <= MAX_WAVEFORM_BITS || !matches!(source, Source::Signal(..)) {
             let name = self.unique(name);
             let code = self.writer.add_var(VarType::Wire, width, &name, None)?;
             self.traces.push((source, code, None));
@@ -117,17 +122,22 @@ impl<W: io::Write> Waveform<W> {
             let value = match source {
                 Source::Input(input) => simulator.input(*input),
                 Source::Output(output) => simulator.get(*output),
-                Source::Signal(signal) => signal.value(simulator),
+                Source::Signal(_, signal) => signal.value(simulator),
             };
             if last.as_ref() == Some(&value) {
                 continue;
             }
-            let bit = |at| Value::from(value.bit(at));
+            let (present, digits) = match &*source {
+                Source::Signal(present, _) if !present.is_ones() => (Some(present), value.width()),
+                _ => (None, value.significant_width().max(1)),
+            };
+            let bit = |at| match present {
+                Some(present) if !present.bit(at) => Value::X,
+                _ => Value::from(value.bit(at)),
+            };
             match value.width() {
                 1 => self.writer.change_scalar(*code, bit(0))?,
-                _ => self
-                    .writer
-                    .change_vector(*code, (0..value.significant_width().max(1)).rev().map(bit))?,
+                _ => self.writer.change_vector(*code, (0..digits).rev().map(bit))?,
             }
             *last = Some(value);
         }

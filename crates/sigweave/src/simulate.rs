@@ -94,13 +94,14 @@ impl Design {
         reporter.refuse_any(Vec::from_iter(oversized(&self.ir)))?;
         let refuse = |error: Box<Diagnostic>| reporter.refuse(vec![*error]);
         let is_bench = matches!(stimulus, Stimulus::TestBench { .. });
-        if is_bench
-            && (simulation.netlist || self.ir.units[&top].inputs().any(|port| port.ty.width() > 0))
-        {
+        let has_inputs = self.ir.units[&top].inputs().any(|port| port.ty.width() > 0);
+        if is_bench && (has_inputs || simulation.netlist) {
+            let reason = match has_inputs {
+                true => "only a test bench with no inputs runs by itself",
+                false => "a netlist has no delays to run by",
+            };
             return Err(Error::Unusable {
-                message: format!(
-                    "`{top}` needs a stimulus: only a test bench with no inputs runs by itself"
-                ),
+                message: format!("`{top}` needs a stimulus: {reason}"),
                 help: Some("give --vectors IN.csv or --random CYCLES".to_owned()),
             });
         }
@@ -175,8 +176,8 @@ struct Run<'a> {
     stopped: Option<Box<Diagnostic>>,
 }
 
-fn cannot_write(cause: io::Error) -> Error {
-    Error::unusable(format!("cannot write the results: {cause}"))
+fn cannot_write(what: &str) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::unusable(format!("cannot write {what}: {cause}"))
 }
 
 fn message(severity: Severity, code: &'static str, text: String) -> Diagnostic {
@@ -190,8 +191,8 @@ impl<'a> Run<'a> {
         let waveform = simulation.waveform.map(|out| Waveform::new(out, simulator));
         let is_bench = matches!(simulation.stimulus, Stimulus::TestBench { .. });
         Ok(Run {
-            trace: trace.transpose().map_err(cannot_write)?,
-            waveform: waveform.transpose().map_err(cannot_write)?,
+            trace: trace.transpose().map_err(cannot_write("the table"))?,
+            waveform: waveform.transpose().map_err(cannot_write("the waveform"))?,
             prints: simulation.prints,
             violation: if is_bench { Severity::Error } else { Severity::Warning },
             violated: FxHashSet::default(),
@@ -247,7 +248,8 @@ impl<'a> Run<'a> {
     }
 
     fn compare(&mut self, simulator: &dyn Simulator, table: &str, row: &Row) {
-        if self.stopped.is_some() {
+        if let Some(error) = &mut self.stopped {
+            error.message = format!("`{table}`, row {}: {}", row.number, error.message);
             return;
         }
         for pin in row.mismatches(&self.values) {
@@ -325,12 +327,12 @@ impl<'a> Run<'a> {
         self.steps += 1;
         simulator.update(&mut self.values);
         if let Some(trace) = &mut self.trace {
-            trace.row(self.values.iter()).map_err(cannot_write)?;
+            trace.row(self.values.iter()).map_err(cannot_write("the table"))?;
         }
         self.waveform
             .as_mut()
             .map_or(Ok(()), |waveform| waveform.sample(time, simulator))
-            .map_err(cannot_write)
+            .map_err(cannot_write("the waveform"))
     }
 
     /// Passes on what the design has done. Each assertion is told only the first time that it fails.
@@ -342,7 +344,7 @@ impl<'a> Run<'a> {
                     self.prints
                         .as_mut()
                         .map_or(Ok(()), |out| out.write_all(text.as_bytes()))
-                        .map_err(cannot_write)?;
+                        .map_err(cannot_write("what the design prints"))?;
                 }
                 Event::Violation(violation) if self.violated.insert(violation.loc) => {
                     let message = format!("in step {step}, {}", violation.message);
@@ -366,8 +368,8 @@ impl<'a> Run<'a> {
     }
 
     fn finish(self, reporter: &Diagnostics) -> Result<SimulationReport, Error> {
-        self.trace.map_or(Ok(()), TableWriter::finish).map_err(cannot_write)?;
-        self.waveform.map_or(Ok(()), Waveform::finish).map_err(cannot_write)?;
+        self.trace.map_or(Ok(()), TableWriter::finish).map_err(cannot_write("the table"))?;
+        self.waveform.map_or(Ok(()), Waveform::finish).map_err(cannot_write("the waveform"))?;
         Ok(SimulationReport {
             steps: self.steps,
             mismatches: self.mismatches,

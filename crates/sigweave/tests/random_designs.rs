@@ -3,7 +3,7 @@
 //! `SIGWEAVE_CASES` and `SIGWEAVE_SEED` choose how many designs, and which.
 
 use proptest::prelude::*;
-use sigweave::{Design, Effort, Options};
+use sigweave::{Design, Effort, Error, Options, Simulation, Stimulus};
 use sigweave_testing::{random_design, seeded};
 
 proptest! {
@@ -19,6 +19,25 @@ proptest! {
         let messages = verification.messages();
         prop_assert!(messages.list().is_empty(), "{}", messages.render(false));
     }
+
+    #[test]
+    fn a_waveform_does_not_change_what_a_netlist_does(design in random_design()) {
+        let [plain, watched] = rayon::scope(|_| [false, true].map(|watched| trace(&design.text, watched)));
+        prop_assert_eq!(plain?, watched?);
+    }
+}
+
+/// The table of a short run of the netlist.
+fn trace(text: &str, watched: bool) -> Result<Vec<u8>, Error> {
+    let (mut table, mut waveform) = (Vec::new(), std::io::sink());
+    let mut simulation = Simulation::new(Stimulus::Random { cycles: 4, seed: 1 });
+    simulation.netlist = true;
+    simulation.trace = Some(&mut table);
+    simulation.waveform = watched.then_some(&mut waveform as _);
+    let mut options = Options::default();
+    options.top = Some("top".into());
+    Design::parse("random.mlir", text)?.simulate(&options, simulation)?;
+    Ok(table)
 }
 
 /// Checks a design of a kind that a random one has shown a fault in.

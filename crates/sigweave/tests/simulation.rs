@@ -168,6 +168,78 @@ fn a_waveform_of_a_netlist_follows_signals_that_no_output_waits_for() {
 }
 
 #[test]
+fn a_waveform_of_a_netlist_has_constant_bits_and_marks_those_that_it_lacks() {
+    let design = "hw.module @m(in %a: i2, out y: i2) {
+      %true = hw.constant true
+      %unused = comb.parity %a : i2
+      %parts = comb.concat %unused, %true, %a : i1, i1, i2
+      %all = hw.wire %parts : i4
+      %y = comb.extract %all from 0 : (i4) -> i2
+      hw.output %y : i2
+    }";
+    let folder = Folder::with(design, "a\n2\n");
+    folder.run("sim --netlist --vectors in.csv --vcd out.vcd").ends(0, "1 step");
+    assert!(folder.read("out.vcd").unwrap().contains("\nbx110 "));
+}
+
+#[test]
+fn a_register_loads_logic_that_has_not_changed_since_start_up() {
+    let design = "hw.module @m(in %clock: i1, in %a: i2, out y: i2, out q: i2) {
+      %one = hw.constant 1 : i2
+      %y = comb.add %a, %one : i2
+      %edge = seq.to_clock %clock
+      %q = seq.firreg %y clock %edge : i2
+      hw.output %y, %q : i2, i2
+    }";
+    let folder = Folder::with(design, "clock,a,q\n0,0,0\n1,0,1\n");
+    folder.run("sim --netlist --vectors in.csv --vcd out.vcd").ends(0, "2 steps");
+}
+
+#[test]
+fn a_latch_that_opens_as_its_loop_begins_to_hold_keeps_its_value() {
+    let logic = "%chosen = comb.mux %load, %d, %old : i1\nllhd.drv %next, %chosen after %now : i1";
+    let process = |code: &str, observed: &str| {
+        format!(
+            "llhd.process {{\ncf.br ^run\n^run:\n{code}\nllhd.wait ({observed} : i1, i1, i1), ^run\n}}"
+        )
+    };
+    let latch = process("llhd.drv %q, %new after %now if %open : i1", "%open, %new, %old");
+    for logic in [logic, &process(logic, "%load, %d, %old")] {
+        for (first, second) in [(logic, latch.as_str()), (&latch, logic)] {
+            let design = format!(
+                "hw.module @m(in %open: i1, in %load: i1, in %d: i1, out n: i1, out y: i1) {{
+                   %now = llhd.constant_time <0ns, 0d, 1e>
+                   %q = llhd.sig : <i1>\n%old = llhd.prb %q : i1
+                   %next = llhd.sig : <i1>\n%new = llhd.prb %next : i1
+                   {first}\n{second}\nhw.output %new, %old : i1, i1
+                 }}"
+            );
+            let folder = Folder::with(&design, "open,load,d,y\n0,1,1,0\n1,0,0,0\n");
+            for command in ["sim --vectors in.csv", "sim --vectors in.csv --netlist"] {
+                folder.run(command).ends(0, "2 steps");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_file_cannot_take_both_the_table_and_the_waveform() {
+    Folder::with(COUNTER, "").run("sim --random 2 -o same --vcd ./same").ends(2, "the same place");
+}
+
+#[test]
+fn an_oscillation_with_no_signal_names_an_output_and_the_row() {
+    let design = "hw.module @m(in %a: i1, out y: i1) {
+      %y = comb.xor %a, %y : i1
+      hw.output %y : i1
+    }";
+    let folder = Folder::with(design, "a\n0\n\n1\n");
+    for command in ["sim --vectors in.csv", "sim --vectors in.csv --netlist"] {
+        folder.run(command).ends(1, "row 4: in step 2, `y` oscillates");
+    }
+}
+
+#[test]
 fn an_oscillation_is_an_error_in_sim_and_is_not_compared_in_verify() {
     let folder = Folder::with(RING, "enable\n0\n1\n");
     for command in ["sim --vectors in.csv", "sim --netlist --vectors in.csv"] {

@@ -9,12 +9,12 @@ use std::io::{self, Write};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::{Direction, Name, ParamExpr, Parameter};
 use sigweave_netlist::{Cell, Graph, InstanceId, ModuleId, Net, Netlist};
 
 use self::lexical::{identifier, number, range, string};
-use self::settle::{Derived, MACROS};
+use self::settle::{Derived, MACROS, loaded_inputs};
 use crate::form::{Form, real};
 use crate::names::{Interface, Interfaces, Scope, interfaces, legalise};
 use crate::parallel::write_modules;
@@ -41,6 +41,7 @@ pub fn write_verilog(netlist: &Netlist, out: &mut impl Write) -> io::Result<()> 
             netlist,
             interfaces: &interfaces,
             derived: &derived,
+            loaded_inputs: loaded_inputs(plan.module),
             id,
             plan: &plan,
             graph: plan.graph,
@@ -104,6 +105,7 @@ struct Writer<'a> {
     netlist: &'a Netlist,
     interfaces: &'a Interfaces,
     derived: &'a Derived<'a>,
+    loaded_inputs: FxHashSet<Net>,
     id: ModuleId,
     plan: &'a Plan<'a>,
     graph: &'a Graph,

@@ -3,9 +3,11 @@
 //! In the netlist, logic settles before any edge is seen. In Verilog a divided clock may rise before
 //! the data does, and a gate may glitch. So such a signal goes through a copy that waits for `#0`:
 //! until all logic has settled, but not until the non-blocking assignments of the same edge.
+//! So does a clock that is data too, which would race the logic that it feeds.
 
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
-use sigweave_netlist::{Cell, ModuleId, Net, Netlist};
+use sigweave_netlist::{Cell, Module, ModuleId, Net, Netlist};
 
 use crate::plan::sources;
 
@@ -56,4 +58,30 @@ impl<'a> Derived<'a> {
             _ => !module.graph.is_constant(source),
         })
     }
+}
+
+/// The inputs of `module` that reach what a clock edge loads.
+pub(super) fn loaded_inputs(module: &Module) -> FxHashSet<Net> {
+    let mut loaded = vec![false; module.graph.size()];
+    let mut mark = |net: Net| loaded[net.index()] = true;
+    for (_, cell) in module.cells.values() {
+        match cell {
+            Cell::Register(register) => {
+                let reset = register.reset.as_ref().map(|reset| reset.active);
+                [register.data, register.enable].into_iter().chain(reset).for_each(&mut mark);
+            }
+            Cell::Memory(memory) => {
+                let pins =
+                    memory.writes.iter().flat_map(|port| [port.address, port.data, port.mask]);
+                pins.for_each(&mut mark);
+            }
+            _ => {}
+        }
+    }
+    for net in module.graph.nets().rev() {
+        if loaded[net.index()] {
+            module.graph.operands(net).iter().for_each(|operand| loaded[operand.index()] = true);
+        }
+    }
+    module.inputs().map(|port| port.net).filter(|net| loaded[net.index()]).collect()
 }

@@ -8,12 +8,13 @@ use super::lexical::{identifier, number, range, select};
 use super::settle::{AFTER_START, SETTLE};
 use super::{Writer, put};
 use crate::form::{Lane, Level, keyword, lanes};
+use crate::plan::sources;
 
 /// A signal in a sensitivity list.
 struct Trigger {
     name: String,
     high: bool,
-    /// Whether it is a settled copy of a signal that the design makes itself.
+    /// Whether it is a settled copy of the signal.
     derived: bool,
 }
 
@@ -33,8 +34,8 @@ impl Trigger {
 }
 
 impl Writer<'_> {
-    fn trigger(&mut self, Level { net, high }: Level) -> Trigger {
-        let derived = self.derived.holds(self.id, net);
+    fn trigger(&mut self, Level { net, high }: Level, races: bool) -> Trigger {
+        let derived = races || self.derived.holds(self.id, net);
         let name = if derived {
             let wanted = self.plan.names.of(net).map_or("control", |name| name);
             let signal = self.bits(net, 0, 1);
@@ -58,7 +59,12 @@ impl Writer<'_> {
     }
 
     fn clock(&mut self, clock: Net, edge: Edge) -> Trigger {
-        self.trigger(Level::of_clock(self.graph, clock, edge))
+        self.clock_at(Level::of_clock(self.graph, clock, edge))
+    }
+
+    fn clock_at(&mut self, level: Level) -> Trigger {
+        let is_data = sources(self.graph, &level.net).any(|net| self.loaded_inputs.contains(&net));
+        self.trigger(level, is_data)
     }
 
     fn condition(&mut self, active: Net) -> String {
@@ -131,7 +137,7 @@ impl Writer<'_> {
             let plain =
                 Trigger { name: self.bits(level.net, 0, 1), high: level.high, derived: false };
             triggers.push(if triggers.is_empty() {
-                self.trigger(level)
+                self.trigger(level, false)
             } else {
                 let wanted = self.plan.names.of(level.net).map_or("control", |name| name);
                 let name = self.settled(wanted, format!("{earlier_idle}{}", plain.test(true)));
@@ -160,7 +166,7 @@ impl Writer<'_> {
             self.write_port(&name, memory, port, statements.or_default());
         }
         for (level, statements) in by_clock {
-            let clock = self.trigger(level);
+            let clock = self.clock_at(level);
             put!(
                 self.blocks,
                 "\n  always @({}) {}begin\n{statements}  end",

@@ -155,6 +155,27 @@ impl Role {
     }
 }
 
+/// Whether the code from `entry` to the end has a way from one wait to the next, or with no wait
+/// from end to end, that writes nothing.
+pub(super) fn may_write_nothing(instructions: &[Instruction], entry: u32) -> bool {
+    let code = &instructions[entry as usize..];
+    let resumes = |&at: &usize| matches!(code[at - 1], Instruction::Wait(_));
+    let mut open: Vec<usize> = (1..code.len()).filter(resumes).collect();
+    open.extend(open.is_empty().then_some(0));
+    let mut seen = vec![false; code.len()];
+    while let Some(at) = open.pop() {
+        match code[at] {
+            _ if std::mem::replace(&mut seen[at], true) => {}
+            Instruction::Wait(_) | Instruction::Halt => return true,
+            Instruction::Drive { .. } | Instruction::Publish { .. } | Instruction::Unreachable => {}
+            Instruction::Jump(to) => open.push((to - entry) as usize),
+            Instruction::JumpUnless { to, .. } => open.extend([at + 1, (to - entry) as usize]),
+            _ => open.push(at + 1),
+        }
+    }
+    false
+}
+
 /// The unit of scheduling.
 pub(super) struct Task {
     pub role: Role,
@@ -163,6 +184,8 @@ pub(super) struct Task {
     pub timed: bool,
     /// Whether it may come to its wait before it has done its work, as `always @(a)` does.
     pub waits_first: bool,
+    /// Whether it may keep what it wrote before, as a latch does.
+    pub holds: bool,
     /// For [`Role::Controls`], the bits that hold the controls' samples from before the wait.
     pub samples: Vec<u64>,
     /// What it is known to read and write before it runs.

@@ -6,6 +6,7 @@ use super::code::{Code, Reference, storage_width};
 use super::execute::{Cursor, Runner, past_limit};
 use super::program::Program;
 use super::store::Store;
+use crate::dependencies::sort;
 use crate::simulator::dotted;
 use crate::words::{Layout, MAX_WORDS, Slot, Span};
 use crate::{Outcome, Pin, Scope};
@@ -141,25 +142,20 @@ pub(super) fn connect(runners: &mut Vec<Runner>, memory: Vec<u64>) -> Outcome<St
         }
     }
     let settles = |id: &u32| runners[*id as usize].task.role.settles();
-    let mut stack: Vec<(u32, bool)> =
-        (0..runners.len() as u32).filter(settles).map(|id| (id, false)).collect();
-    let (mut seen, mut order) = (vec![false; runners.len()], Vec::with_capacity(runners.len()));
-    while let Some((id, finished)) = stack.pop() {
-        if finished {
-            order.push(id);
-        } else if !std::mem::replace(&mut seen[id as usize], true) {
-            stack.push((id, true));
-            let Runner { task, cursor, .. } = runners[id as usize];
-            let readers = task
-                .writes
-                .iter()
-                .flat_map(|write| store.wakes.readers(write.in_frame(cursor.frame)));
-            stack.extend(
-                readers.filter(|&reader| !seen[reader as usize]).map(|reader| (reader, false)),
-            );
+    let mut makers = vec![Vec::new(); runners.len()];
+    for id in (0..runners.len() as u32).filter(settles) {
+        let Runner { task, cursor, .. } = runners[id as usize];
+        let writes = task.writes.iter().map(|write| write.in_frame(cursor.frame));
+        for reader in writes.flat_map(|write| store.wakes.readers(write)).filter(settles) {
+            let known = &mut makers[reader as usize];
+            known.extend((known.last() != Some(&id)).then_some(id));
         }
     }
-    order.reverse();
+    // The search takes the last first, and what is independent should run in the order of the text.
+    let makers_of = |id: u32| makers[id as usize].iter().rev().copied();
+    let mut order =
+        sort(runners.len() as u32, makers_of, |id| runners[id as usize].task.holds).nodes;
+    order.retain(settles);
     order.extend((0..runners.len() as u32).filter(|id| !settles(id)));
     let mut numbers = vec![0; order.len()];
     order.iter().enumerate().for_each(|(number, &id)| numbers[id as usize] = number as u32);

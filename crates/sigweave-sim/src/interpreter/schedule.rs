@@ -1,13 +1,13 @@
 //! The rest of a step: start-up, rounds of triggered processes, and the passing of time.
 
-use sigweave_ir::{Diagnostic, UnitKind};
+use sigweave_ir::UnitKind;
 
 use super::Interpreter;
 use super::code::{Call, Reference, Role, Wait};
 use super::execute::{Calls, Runner, Stop, past_limit};
-use crate::simulator::unsettled_bits;
+use crate::simulator::oscillation;
 use crate::words::Patch;
-use crate::{Event, Outcome, Simulator};
+use crate::{Event, Outcome};
 
 /// The state of a task that runs as it is written, from one wait to the next.
 #[derive(Default)]
@@ -158,12 +158,7 @@ impl<'p> Interpreter<'p> {
                 return Ok(());
             }
         }
-        Err(self.oscillation(|interpreter| interpreter.round().map(drop)))
-    }
-
-    pub(super) fn oscillation(&mut self, advance: fn(&mut Self) -> Outcome) -> Box<Diagnostic> {
-        unsettled_bits(self, advance)
-            .map_or_else(|error| error, |bits| self.watch().oscillation(&bits))
+        Err(oscillation(self, |interpreter| interpreter.round().map(drop)))
     }
 
     /// The next time at which something is due.

@@ -4,7 +4,7 @@ use super::Interpreter;
 use super::code::Role;
 use super::execute::Stop;
 use crate::Outcome;
-use crate::simulator::GLITCH_PASSES;
+use crate::simulator::{GLITCH_PASSES, oscillation};
 use crate::words::Patch;
 
 /// The changes that level-sensitive tasks have made in this settling, so that a task that runs
@@ -48,7 +48,7 @@ impl Interpreter<'_> {
                 self.changes.accept();
             }
             if passes > self.pass_limit {
-                return Err(self.oscillation(|interpreter| interpreter.pass().map(drop)));
+                return Err(oscillation(self, |interpreter| interpreter.pass().map(drop)));
             }
         }
         self.changes.accept();

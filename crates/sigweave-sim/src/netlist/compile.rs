@@ -116,6 +116,8 @@ impl<'f> Compiler<'f> {
                     }
                     Some(Cell::Memory(memory)) => compiler.memory(scope, net, memory),
                     None if !module.graph.operator(net).is_wiring() => compiler.logic(scope, net),
+                    // It may be part of a signal that only a waveform reads.
+                    None if module.graph.is_constant(net) => _ = compiler.home(scope, net),
                     _ => {}
                 }
             }

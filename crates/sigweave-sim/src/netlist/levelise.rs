@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::compile::Circuit;
 use super::demand::{Demand, demands};
-use super::order::{Component, Order};
+use super::order::Order;
 use crate::compute::{Compute, SMALL_FRAME};
+use crate::dependencies::Component;
 use crate::words::Slot;
 
 /// A set of the inputs and clock domains that can change a value. Several may share a bit.

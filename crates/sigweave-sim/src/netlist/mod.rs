@@ -19,7 +19,7 @@ use self::fuse::fuse;
 use self::levelise::{Causes, Levelised, START_UP, domain_cause, levelise};
 use self::order::order;
 use crate::compute::SMALL_FRAME;
-use crate::simulator::{GLITCH_PASSES, dotted, pass_limit, unsettled_bits};
+use crate::simulator::{GLITCH_PASSES, dotted, oscillation, pass_limit};
 use crate::words::{MAX_WORDS, Patch, Slot, low_mask};
 use crate::{Hierarchy, Outcome, Pin, Row, Simulator, Special, Values};
 
@@ -124,6 +124,8 @@ impl<'n> NetlistSimulator<'n> {
     fn evaluate(&mut self, demand: Demand, passes: u32) -> bool {
         let (Levelised { code, stages, .. }, memory) = (&self.program, &mut self.memory[..]);
         let changed = std::mem::take(&mut self.changed[demand as usize]);
+        // What reads logic that has yet to settle must run again after it.
+        self.changed[demand as usize] = self.changed[Demand::Always as usize];
         if changed == 0 {
             return true;
         }
@@ -151,7 +153,7 @@ impl<'n> NetlistSimulator<'n> {
         if self.evaluate(Demand::Always, self.pass_limit) {
             return Ok(());
         }
-        Err(self.oscillation(|simulator| {
+        Err(oscillation(self, |simulator| {
             simulator.changed = [START_UP; 3];
             simulator.evaluate(Demand::Always, 1);
             simulator.catch_up();
@@ -218,12 +220,6 @@ impl<'n> NetlistSimulator<'n> {
             }));
         }
     }
-
-    fn oscillation(&mut self, advance: fn(&mut Self) -> Outcome) -> Box<Diagnostic> {
-        let hierarchy = self.watch();
-        unsettled_bits(self, advance)
-            .map_or_else(|error| error, |bits| hierarchy.oscillation(&bits))
-    }
 }
 
 impl Simulator for NetlistSimulator<'_> {
@@ -263,7 +259,7 @@ impl Simulator for NetlistSimulator<'_> {
                 return Ok(());
             }
         }
-        Err(self.oscillation(|simulator| simulator.round().map(drop)))
+        Err(oscillation(self, |simulator| simulator.round().map(drop)))
     }
 
     fn input(&self, input: usize) -> Bits {

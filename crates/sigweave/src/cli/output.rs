@@ -3,18 +3,38 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use sigweave::Error;
+use tempfile::NamedTempFile;
 
 use crate::progress;
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// The exit status that a shell gives after Ctrl-C.
+const INTERRUPTED: i32 = 130;
 
 pub(crate) type Sink<'a> = BufWriter<&'a mut dyn Write>;
 
 /// Where a result goes.
-#[derive(PartialEq)]
 pub(crate) struct Output(Option<PathBuf>);
+
+impl PartialEq for Output {
+    /// Two spellings of one path are equal.
+    fn eq(&self, other: &Output) -> bool {
+        let real = |path: &Path| resolve(path).unwrap_or_else(|_| path.to_owned());
+        self.0.as_deref().map(real) == other.0.as_deref().map(real)
+    }
+}
+
+/// The file that `path` leads to through links, which need not exist.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|missing| {
+        let path = std::path::absolute(path)?;
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
+        Ok(fs::canonicalize(folder)?.join(name))
+    })
+}
 
 impl Output {
     pub(crate) fn standard() -> Output {
@@ -86,15 +106,31 @@ fn write_file<T>(path: &Path, contents: impl FnOnce(&mut Sink) -> io::Result<T>)
         return buffered(&mut File::options().write(true).open(path)?, contents);
     }
     // Through a link, it is the file behind it that is replaced.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = resolve(path)?;
     let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::Builder::new()
-        .prefix(".sigweave-")
-        .make_in(folder, |path| File::create_new(path))?;
+    let mut draft = start_draft(folder)?;
     let result = buffered(draft.as_file_mut(), contents)?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     draft.persist(&path)?;
     Ok(result)
+}
+
+/// A hidden file in `folder`, which is removed if it is dropped or the user interrupts.
+fn start_draft(folder: &Path) -> io::Result<NamedTempFile> {
+    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    let lock = || DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+    // This fails if the signal is ignored, or handled already.
+    _ = ctrlc::try_set_handler(move || {
+        let drafts = lock();
+        drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+        std::process::exit(INTERRUPTED);
+    });
+    let mut drafts = lock();
+    let draft = tempfile::Builder::new()
+        .prefix(".sigweave-")
+        .make_in(folder, |path| File::create_new(path))?;
+    drafts.push(draft.path().to_owned());
+    Ok(draft)
 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sigweave_ir::{Bits, Body, Definition, Loc, Meaning, Op, OpId, OpKind, Unit, UnitKind, Value};
 
 use self::view::{Binding, Storage};
-use super::code::{Code, Instruction, Role, Task, storage_width};
+use super::code::{Code, Instruction, Role, Task, may_write_nothing, storage_width};
 use super::program::{Mode, Program};
 use crate::compute::{Compute, Emit};
 use crate::words::{Slot, Span};
@@ -207,9 +207,19 @@ impl Compiler<'_> {
             spans.sort_unstable_by_key(|span| (span.start, span.width));
             spans.dedup();
         }
+        let holds = role >= Role::Level && may_write_nothing(&self.code.instructions, entry);
         let samples = Vec::new();
-        let task =
-            Task { role, entry, timed: false, waits_first: false, samples, reads, writes, loc };
+        let task = Task {
+            role,
+            entry,
+            timed: false,
+            waits_first: false,
+            holds,
+            samples,
+            reads,
+            writes,
+            loc,
+        };
         self.code.tasks.push_mut(task)
     }
 }
