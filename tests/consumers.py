@@ -182,6 +182,11 @@ def simulates(run: Run, recipe: str) -> None:
     run.compare(run.shell(recipe))
 
 
+def simulates_in_both_languages(run: Run, recipe: str) -> None:
+    simulates(run, recipe)
+    simulates(run, recipe.replace("-g2005", "-g2012"))
+
+
 def cxxrtl_simulates(run: Run, recipe: str) -> None:
     shutil.copy(INPUTS / "bench.cc", run.folder)
     run.shell(recipe)
@@ -235,6 +240,7 @@ ROUTER = Design(EXAMPLES / "packet_router.mlir", {"rst_n": 1})
 UNDEFINED = Design(INPUTS / "undefined.mlir")
 CLOCKS = Design(INPUTS / "clocks.mlir")
 CLOCK_AS_DATA = Design(INPUTS / "clock_as_data.mlir")
+POWER_ON = Design(INPUTS / "power_on.mlir")
 SET_AND_RESET = Design(INPUTS / "set_and_reset.mlir")
 # In Yosys's Verilog, the logic before a `$dffsr` glitches when both controls change at once.
 SET_THEN_RESET = Design(SET_AND_RESET.file, {"rst": 0, "set": 0})
@@ -252,7 +258,10 @@ NAMES = Design(
 PORTABLE = [UART, ROUTER, UNDEFINED]
 
 TESTS: dict[str, tuple[Callable[[Run, str], None], list[Design]]] = {
-    "Icarus Verilog": (simulates, [*PORTABLE, CLOCKS, CLOCK_AS_DATA, SET_AND_RESET, LOAD, NAMES, RAM]),
+    "Icarus Verilog": (
+        simulates_in_both_languages,
+        [*PORTABLE, CLOCKS, CLOCK_AS_DATA, POWER_ON, SET_AND_RESET, LOAD, NAMES, RAM],
+    ),
     "Verilator": (simulates, [*PORTABLE, CLOCKS, SET_AND_RESET, LOAD, NAMES]),
     "Yosys to Verilog": (simulates, [*PORTABLE, SET_THEN_RESET, NAMES, RAM]),
     "CXXRTL": (cxxrtl_simulates, PORTABLE),

@@ -37,6 +37,10 @@ pub enum Meaning {
     JoinText,
     /// `[integer]`, whose bytes are the characters, the highest first.
     IntegerToText,
+    /// `[a, b]` of text. Tells what it gives if `a` comes before `b`, equals it, or comes after it.
+    CompareText([bool; 3]),
+    /// `[text]`, giving its number of bytes.
+    TextLength,
     /// The path of the enclosing instance.
     InstancePath,
     /// `[format, stream?]`

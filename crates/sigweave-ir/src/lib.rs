@@ -20,6 +20,7 @@ mod op;
 mod parameter;
 mod source;
 mod state;
+mod text;
 mod types;
 mod verify;
 
@@ -44,5 +45,6 @@ pub use source::{Loc, SourceFile, Sources, Span, ends_line};
 pub use state::{
     Control, Edge, FirMem, FirMemPort, Latch, Memory, Register, RegisterPins, Start, WritePins,
 };
+pub use text::Datum;
 pub use types::{Field, Type, TypeKind, index_width};
 pub use verify::{aliases_agree, verify};

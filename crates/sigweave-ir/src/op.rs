@@ -236,7 +236,10 @@ impl OpKind {
     /// Whether the operation must stay although nothing uses its results.
     pub fn has_effect(&self) -> bool {
         match self {
-            Self::Foreign(foreign) => foreign.meaning != Meaning::Inert,
+            Self::Foreign(foreign) => !matches!(
+                foreign.meaning,
+                Meaning::Inert | Meaning::CompareText(_) | Meaning::TextLength
+            ),
             Self::FirMemPort(port) => port.writes,
             Self::Drive
             | Self::Instance(_)

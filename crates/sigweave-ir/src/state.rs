@@ -76,6 +76,11 @@ impl Register {
             + usize::from(self.has_initial)
     }
 
+    /// Whether nothing gives it a start value but zero, as with those that CIRCT's own lowering makes.
+    pub fn starts_blank(&self) -> bool {
+        !self.has_initial && matches!(&self.start, Start::Value(bits) if bits.is_zero())
+    }
+
     pub fn pins(&self, operands: &[Value]) -> RegisterPins {
         let control = |pair: &[Value]| Control { active: pair[0], value: pair[1] };
         let (enable, rest) = operands[2..].split_at(self.has_enable.into());

@@ -14,7 +14,7 @@ use sigweave_ir::{Direction, Name, ParamExpr, Parameter};
 use sigweave_netlist::{Cell, Graph, InstanceId, ModuleId, Net, Netlist};
 
 use self::lexical::{identifier, number, range, string};
-use self::settle::{Derived, MACROS, loaded_inputs};
+use self::settle::{ALWAYS, Derived, MACROS, START, loaded_inputs};
 use crate::form::{Form, real};
 use crate::names::{Interface, Interfaces, Scope, interfaces, legalise};
 use crate::parallel::write_modules;
@@ -147,7 +147,8 @@ impl Writer<'_> {
         };
         let mut text = header(self.netlist, self.id, &self.interfaces[self.id], variable);
         let gap = if self.declarations.is_empty() || logic.is_empty() { "" } else { "\n" };
-        text.extend([&self.declarations, gap, &logic, &self.blocks, "endmodule\n"]);
+        let start = if logic.contains(ALWAYS) || self.blocks.contains(ALWAYS) { START } else { "" };
+        text.extend([start, &self.declarations, gap, &logic, &self.blocks, "endmodule\n"]);
         text
     }
 
@@ -233,7 +234,7 @@ impl Writer<'_> {
     }
 
     fn one_hot(&mut self, name: &str, default: Net, arms: &[[Net; 2]]) -> String {
-        let mut text = String::from("  always @* (* parallel_case *) case (1'b1)\n");
+        let mut text = format!("  {ALWAYS}(* parallel_case *) case (1'b1)\n");
         for &[select, value] in arms {
             put!(text, "    {}: {name} = {};", self.value(select), self.value(value));
         }

@@ -4,6 +4,8 @@
 //! the data does, and a gate may glitch. So such a signal goes through a copy that waits for `#0`:
 //! until all logic has settled, but not until the non-blocking assignments of the same edge.
 //! So does a clock that is data too, which would race the logic that it feeds.
+//!
+//! In SystemVerilog a start value is no event, so each `always @*` also reads a variable that makes one.
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
@@ -14,15 +16,26 @@ use crate::plan::sources;
 pub(super) const SETTLE: &str = "`SIGWEAVE_SETTLE ";
 pub(super) const AFTER_START: &str = "`SIGWEAVE_AFTER_START ";
 
+pub(super) const ALWAYS: &str = "always @* `SIGWEAVE_WAKE ";
+/// Stands in each module that has an [`ALWAYS`].
+pub(super) const START: &str = "  `SIGWEAVE_START\n";
+
 pub(super) const MACROS: &str = "
-// For event simulators: wait until logic has settled, and take no start value for a clock edge.
+// For event simulators: run all logic at start-up, wait until it has settled,
+// and take no start value for a clock edge.
 `ifdef SYNTHESIS
+  `define SIGWEAVE_START
+  `define SIGWEAVE_WAKE
   `define SIGWEAVE_SETTLE
   `define SIGWEAVE_AFTER_START
 `elsif VERILATOR
+  `define SIGWEAVE_START
+  `define SIGWEAVE_WAKE
   `define SIGWEAVE_SETTLE
   `define SIGWEAVE_AFTER_START
 `else
+  `define SIGWEAVE_START reg sigweave$started; initial #0 sigweave$started = 1;
+  `define SIGWEAVE_WAKE if (sigweave$started)
   `define SIGWEAVE_SETTLE #0
   `define SIGWEAVE_AFTER_START if ($realtime > 0)
 `endif

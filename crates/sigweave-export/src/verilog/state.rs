@@ -5,7 +5,7 @@ use sigweave_ir::{Bits, Control, Edge, WritePins};
 use sigweave_netlist::{Check, Latch, Memory, Net, Register, ResetOrder};
 
 use super::lexical::{identifier, number, range, select};
-use super::settle::{AFTER_START, SETTLE};
+use super::settle::{AFTER_START, ALWAYS, SETTLE};
 use super::{Writer, put};
 use crate::form::{Lane, Level, keyword, lanes};
 use crate::plan::sources;
@@ -53,7 +53,7 @@ impl Writer<'_> {
         }
         let copy = self.fresh(format!("{wanted}_settled"));
         put!(self.declarations, "  reg {copy};");
-        put!(self.blocks, "\n  always @* {SETTLE}{copy} = {signal};");
+        put!(self.blocks, "\n  {ALWAYS}{SETTLE}{copy} = {signal};");
         self.settled_copies.insert(signal, copy.clone());
         copy
     }
@@ -88,7 +88,7 @@ impl Writer<'_> {
     pub(super) fn latch(&mut self, net: Net, latch: &Latch) {
         let (q, enabled, data) =
             (self.name(net), self.only_if(latch.enable), self.value(latch.data));
-        put!(self.blocks, "\n  always @* {SETTLE}{enabled}{q} = {data};");
+        put!(self.blocks, "\n  {ALWAYS}{SETTLE}{enabled}{q} = {data};");
     }
 
     pub(super) fn register(&mut self, net: Net, register: &Register) {

@@ -76,9 +76,11 @@ fn foreign_arity(foreign: &Foreign) -> (RangeInclusive<usize>, Option<usize>) {
     match &foreign.meaning {
         Meaning::Unknown | Meaning::Inert | Meaning::SimulationOnly => (0..=MANY, None),
         Meaning::Text(_) | Meaning::InstancePath => (0..=0, Some(1)),
-        Meaning::FormatInteger(_) | Meaning::FormatCharacter | Meaning::IntegerToText => {
-            (1..=1, Some(1))
-        }
+        Meaning::FormatInteger(_)
+        | Meaning::FormatCharacter
+        | Meaning::IntegerToText
+        | Meaning::TextLength => (1..=1, Some(1)),
+        Meaning::CompareText(_) => (2..=2, Some(1)),
         Meaning::JoinText => (0..=MANY, Some(1)),
         Meaning::Print => (1..=2, Some(0)),
         Meaning::Terminate { .. } => (0..=0, Some(0)),

@@ -20,7 +20,8 @@ mod values;
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use sigweave_ir::{Assertion, Body, Diagnostic, Loc, Name, RegionId, Unit, UnitKind, Value, code};
 use sigweave_logic::{Graph, Leaf, Net, Prover};
 
@@ -88,6 +89,8 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) start_state: Segments,
     /// Where start-up code gave each variable a start value.
     pub(crate) start_locs: FxHashMap<Variable, Loc>,
+    /// The references to other modules' signals that are taken to be apart, each with the read that relies on it.
+    pub(crate) apart: IndexMap<[Root; 2], Loc, FxBuildHasher>,
     pub(crate) options: &'a Options<'a>,
     pub(crate) observer: Option<Observer>,
     shared: &'a Shared<'a>,
@@ -106,6 +109,8 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) assertions: Vec<MetAssertion>,
     /// Where each variable was first written.
     pub(crate) write_locs: FxHashMap<Variable, Loc>,
+    /// The signals of other modules that have had a blocking write.
+    assigned_outside: Vec<Root>,
     /// The variables of `Signal` operations that last across a wait.
     pub(crate) lasting_locals: FxHashMap<Value, Variable>,
     steps: u64,
@@ -126,6 +131,7 @@ impl<'a> Evaluator<'a> {
             outer_values: SecondaryMap::new(),
             start_state: Segments::default(),
             start_locs: FxHashMap::default(),
+            apart: IndexMap::default(),
             options,
             observer: None,
             shared,
@@ -142,6 +148,7 @@ impl<'a> Evaluator<'a> {
             log: FxHashMap::default(),
             assertions: Vec::new(),
             write_locs: FxHashMap::default(),
+            assigned_outside: Vec::new(),
             lasting_locals: FxHashMap::default(),
             steps: 0,
             earlier_work: 0,
@@ -173,6 +180,7 @@ impl<'a> Evaluator<'a> {
         self.log = FxHashMap::default();
         self.write_locs = FxHashMap::default();
         self.assertions.clear();
+        self.assigned_outside.clear();
         (self.steps, self.earlier_work) = (0, self.graph.work());
         self.observer.iter_mut().for_each(Observer::begin_run);
     }

@@ -1,7 +1,8 @@
 //! The operations that do not change which path is running.
 
 use sigweave_ir::{
-    BinaryOp, Bits, Diagnostic, Foreign, Meaning, MemoryLoad, Op, OpKind, ReadMem, Value, code,
+    BinaryOp, Bits, Datum, Diagnostic, Foreign, Meaning, MemoryLoad, Name, Op, OpKind, ReadMem,
+    Value, code,
 };
 use sigweave_logic::Net;
 use sigweave_trace::Projection;
@@ -10,6 +11,9 @@ use super::values::{Held, net_width};
 use super::{Evaluator, Handle, MetAssertion, Mode, Refusal, Root, refusal};
 use crate::foreign::{no_hardware_value, unknown_with_reference};
 use crate::symbolic::{compute, project};
+
+/// Longer than any path, which is what strings are needed for.
+const MOST_TEXT_BYTES: usize = 4096;
 
 impl Evaluator<'_> {
     pub(super) fn execute(&mut self, op: &Op) -> Result<(), Refusal> {
@@ -159,47 +163,56 @@ impl Evaluator<'_> {
         self.options.keep_assertions && is_boolean && self.mode != Mode::StartUp
     }
 
-    /// The result of `op` if it is a constant string, as the name of a memory's file must be.
+    /// The result of an operation on strings, if its operands are constants.
     fn text(&mut self, op: &Op, foreign: &Foreign) -> Option<Net> {
-        let text = match foreign.meaning {
-            Meaning::Text(text) => text,
-            Meaning::IntegerToText => {
-                let net = self.net(op.operands[0]);
-                let bytes = self.graph.as_constant(net)?.to_biguint().to_bytes_be();
-                String::from_utf8_lossy(&bytes).replace('\0', "").into()
-            }
-            Meaning::JoinText => {
-                let mut joined = String::new();
-                for piece in self.nets(&op.operands) {
-                    let Handle::Text(text) = self.as_handle(piece)? else { return None };
-                    joined += text;
-                }
-                // Longer than any path, and joins in a loop could double it each time.
-                (joined.len() <= 4096).then_some(joined)?.into()
-            }
-            _ => return None,
+        if matches!(foreign.meaning, Meaning::Unknown | Meaning::Inert | Meaning::SimulationOnly) {
+            return None;
+        }
+        let nets = self.nets(&op.operands);
+        let datum = |&net: &Net| match self.as_handle(net) {
+            Some(Handle::Text(text)) => Some(Datum::Text(text.as_str().into())),
+            _ => Some(Datum::Number(self.graph.as_constant(net)?.clone())),
         };
-        Some(self.handle(Handle::Text(text)))
+        let operands: Vec<Datum> = nets.iter().map(datum).collect::<Option<_>>()?;
+        let ty = self.body().ty(op.results[0]);
+        match foreign.meaning.apply(&operands, MOST_TEXT_BYTES)? {
+            Datum::Text(text) => (text.len() <= MOST_TEXT_BYTES && !ty.is_hardware())
+                .then(|| self.handle(Handle::Text(Name::from(&*text)))),
+            Datum::Number(number) => {
+                ty.is_hardware().then(|| self.graph.constant(number.resize(ty.width(), false)))
+            }
+        }
     }
 
     fn load_memory(&mut self, op: &Op, how: &ReadMem) -> Result<Net, Refusal> {
         let operands = self.nets(&op.operands);
-        let constants: Option<Vec<Bits>> =
-            operands[1..].iter().map(|&net| self.graph.as_constant(net).cloned()).collect();
-        let (Some(&Handle::Text(file)), Some(constants)) = (self.as_handle(operands[0]), constants)
+        let bounds: Option<Vec<Bits>> =
+            operands[2..].iter().map(|&net| self.graph.as_constant(net).cloned()).collect();
+        let (Some(&Handle::Text(file)), Some(bounds)) = (self.as_handle(operands[0]), bounds)
         else {
-            let reason =
-                "a memory can only be loaded at start-up, with a constant file name and bounds";
+            let reason = "a memory can only be loaded with a constant file name and bounds";
             return Err(Box::new(Diagnostic::error(code::UNSYNTHESIZABLE, op.loc, reason)));
         };
-        let load = MemoryLoad {
-            how,
-            file: &file,
-            ty: self.body().ty(op.results[0]),
-            contents: &constants[0],
-            bounds: &constants[1..],
-            loc: op.loc,
+        let (old, ty) = (operands[1], self.body().ty(op.results[0]));
+        let load = |contents: &Bits| {
+            self.options.files.load(&MemoryLoad {
+                how,
+                file: &file,
+                ty,
+                contents,
+                bounds: &bounds,
+                loc: op.loc,
+            })
         };
-        Ok(self.graph.constant(self.options.files.load(&load)?))
+        if let Some(contents) = self.graph.as_constant(old) {
+            let loaded = load(contents)?;
+            return Ok(self.graph.constant(loaded));
+        }
+        // The bits that the file leaves out are those in which two loads differ.
+        let (low, high) = (load(&Bits::zero(ty.width()))?, load(&Bits::ones(ty.width()))?);
+        let (kept, loaded) =
+            (self.graph.constant(BinaryOp::Xor.apply(&low, &high)), self.graph.constant(low));
+        let kept = self.graph.binary(BinaryOp::And, old, kept);
+        Ok(self.graph.binary(BinaryOp::Or, kept, loaded))
     }
 }

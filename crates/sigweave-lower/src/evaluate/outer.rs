@@ -55,9 +55,7 @@ impl<'a> Evaluator<'a> {
 
     fn needs(&self, value: Value) -> SmallVec<[Value; 4]> {
         match self.body().defining_op(value) {
-            Some(op) if op.kind == OpKind::Signal => {
-                self.usages.signal(value).alias().into_iter().collect()
-            }
+            Some(op) if op.kind == OpKind::Signal => self.stands_for(value).into_iter().collect(),
             Some(op) if is_transparent(op) => op.operands.clone(),
             _ => SmallVec::new(),
         }
@@ -83,10 +81,19 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The value that `signal` always has: that of its one drive, or a literal that nothing overwrites.
+    fn stands_for(&self, signal: Value) -> Option<Value> {
+        let (body, usage) = (self.body(), self.usages.signal(signal));
+        let start = body.defining_op(signal).and_then(|op| op.operands.first().copied());
+        usage
+            .alias()
+            .or(start.filter(|&start| usage.is_never_written() && body.constant(start).is_some()))
+    }
+
     fn close_signal(&mut self, signal: Value) {
         let usage = self.usages.signal(signal);
         self.make_opaque(signal);
-        let Some(alias) = usage.alias().map(|alias| self.net(alias)) else { return };
+        let Some(alias) = self.stands_for(signal).map(|alias| self.net(alias)) else { return };
         // A clock or a reset that is tied off must stay a net, or its role could not be seen.
         let tied = self.graph.parts(&alias).iter().any(|&part| self.graph.is_constant(part));
         if !(usage.sampled && tied) {
@@ -152,13 +159,16 @@ impl<'a> Evaluator<'a> {
 
     /// The value of `variable` after the start-up code that has run so far.
     pub(crate) fn start_value(&mut self, variable: Variable) -> Net {
+        let declared = self.declared_start(variable);
+        self.started_over(variable, declared)
+    }
+
+    /// `base` with what start-up code has written to `variable` so far.
+    pub(crate) fn started_over(&mut self, variable: Variable, base: Net) -> Net {
         let all = 0..self.variables[variable].width();
-        [Timing::Blocking, Timing::NonBlocking].into_iter().fold(
-            self.declared_start(variable),
-            |base, timing| {
-                self.start_state.read(&mut self.graph, timing.slot(variable), &all, base)
-            },
-        )
+        [Timing::Blocking, Timing::NonBlocking].into_iter().fold(base, |base, timing| {
+            self.start_state.read(&mut self.graph, timing.slot(variable), &all, base)
+        })
     }
 
     /// `net` with each signal at its start value, as far as those are known.

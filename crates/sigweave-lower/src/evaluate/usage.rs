@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
-use sigweave_ir::{Body, Definition, Op, OpId, OpKind, Value};
+use sigweave_ir::{Bits, Body, Definition, Meaning, Op, OpId, OpKind, Value};
 use sigweave_trace::{Projection, Selector, Tracer};
 
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,9 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
+    pub(crate) fn is_never_written(&self) -> bool {
+        self.plain_drives == 0 && !self.other_writer
+    }
     /// The value that the signal is another name for.
     pub(crate) fn alias(&self) -> Option<Value> {
         self.whole_drive.filter(|_| self.plain_drives == 1 && !self.other_writer)
@@ -35,8 +38,10 @@ impl Usage {
 #[derive(Default)]
 pub(crate) struct Usages {
     signals: FxHashMap<Value, Usage>,
-    /// The bits of each signal that its plain drives cover.
+    /// The bits of each signal that its plain drives keep from showing its start value.
     plain_bits: FxHashMap<Value, Vec<Range<u32>>>,
+    /// The registers that drive a signal directly and have no start value, each with its bits there.
+    blank_registers: FxHashMap<Value, Vec<(OpId, Range<u32>)>>,
     outer: EntitySet<Value>,
     /// Values that are used for more than waiting on them, or than handing them to a sunk drive.
     used: SecondaryMap<Value, bool>,
@@ -72,6 +77,10 @@ impl Usages {
         self.plain_bits.get(&signal).map_or(&[], Vec::as_slice)
     }
 
+    pub(crate) fn blank_registers(&self, signal: Value) -> &[(OpId, Range<u32>)] {
+        self.blank_registers.get(&signal).map_or(&[], Vec::as_slice)
+    }
+
     /// Whether the module itself defines `value`, and not a region in it.
     pub(crate) fn is_outer(&self, value: Value) -> bool {
         self.outer.contains(value)
@@ -89,6 +98,11 @@ impl Usages {
     pub(crate) fn sunk_drives(&self, process: OpId) -> &[OpId] {
         self.sunk.get(&process).map_or(&[], Vec::as_slice)
     }
+}
+
+fn blank_register(body: &Body, value: Value) -> Option<OpId> {
+    let Definition::Result(op) = body[value].definition else { return None };
+    matches!(&body[op].kind, OpKind::Register(register) if register.starts_blank()).then_some(op)
 }
 
 struct Survey<'a> {
@@ -111,7 +125,10 @@ impl Survey<'_> {
             OpKind::Drive => return self.module_drive(id),
             OpKind::Probe => !self.has_plain_root(op.operands[0]),
             OpKind::Call(_) => true,
-            OpKind::Foreign(_) => false,
+            // Only the evaluator knows strings.
+            OpKind::Foreign(ref foreign) => {
+                matches!(foreign.meaning, Meaning::CompareText(_) | Meaning::TextLength)
+            }
             _ => !op.regions.is_empty(),
         };
         self.usages.behavioural.extend(behavioural.then_some(id));
@@ -148,7 +165,17 @@ impl Survey<'_> {
             self.usage(op.operands[0]).other_writer = true;
         } else if fixed_target && op.operands.len() == 3 {
             let trace = self.tracer.trace(op.operands[0]);
-            self.usages.plain_bits.entry(trace.root).or_default().push(trace.slice.reach());
+            let (body, root, bits) = (self.body, trace.root, trace.slice.reach());
+            let register = blank_register(body, op.operands[1]);
+            if let Some(register) = register {
+                self.usages.blank_registers.entry(root).or_default().push((register, bits.clone()));
+            }
+            let is_zero = |&start: &Value| body.constant(start).is_some_and(Bits::is_zero);
+            if register.is_none()
+                || !body.defining_op(root).is_some_and(|op| op.operands.iter().all(is_zero))
+            {
+                self.usages.plain_bits.entry(root).or_default().push(bits);
+            }
             let usage = self.usage(op.operands[0]);
             usage.plain_drives += 1;
             usage.whole_drive = whole.then_some(op.operands[1]);

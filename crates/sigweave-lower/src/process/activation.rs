@@ -278,7 +278,8 @@ impl<'e, 'a> Process<'e, 'a> {
     }
 
     fn keep(&mut self, wait: OpId, value: Value, net: Net) -> Result<Kept, Refusal> {
-        let (data, loc) = (self.body()[value], self.body()[wait].loc);
+        let body = self.body();
+        let (data, loc) = (body[value], body[wait].loc);
         let now = match self.evaluator.as_handle(net) {
             Some(Handle::Place(variable, slice))
                 if !slice.levels.is_empty()
@@ -288,6 +289,10 @@ impl<'e, 'a> Process<'e, 'a> {
             }
             Some(_) => Kept::Fixed(net),
             None if self.evaluator.graph.is_constant(net) => Kept::Fixed(net),
+            // What is only waited on stands for its signal, and not for an old value.
+            None if !self.evaluator.usages.is_used(value) && body.defining_op(value).is_some() => {
+                Kept::Fixed(net)
+            }
             None if data.ty.is_hardware() => Kept::Sample(net),
             None => Kept::State,
         };

@@ -4,6 +4,7 @@
 //! a plan says what drives each signal (`drivers`, `memory`). Only then is the IR touched (`rewrite`).
 
 mod activation;
+mod aliases;
 mod cofactor;
 mod drivers;
 mod effects;
@@ -22,6 +23,7 @@ pub(crate) use memory::MOST_CONSTANT_PORTS;
 use rustc_hash::FxHashSet;
 use sigweave_ir::{Design, Diagnostic, Limits, Loc, MemoryFiles, OpKind, Unit, UnitKind};
 
+use self::aliases::{Apart, refuse_shared};
 use crate::Observation;
 use crate::evaluate::{Evaluator, Observer, Shared};
 use crate::parallel::largest_first;
@@ -63,7 +65,9 @@ fn lower(
         |unit| unit.body.ops.len(),
         |unit| lower_module(unit, &shared, options, observes),
     );
-    let (errors, observations): (Vec<_>, Vec<_>) = lowered.into_iter().flatten().unzip();
+    let (mut errors, observations, apart): (Vec<_>, Vec<_>, Vec<_>) =
+        lowered.into_iter().flatten().collect();
+    errors.push(refuse_shared(design, apart.concat()));
     // A function's fault is met once for each call.
     let mut seen: FxHashSet<(Loc, String)> = FxHashSet::default();
     let errors = errors
@@ -79,7 +83,7 @@ fn lower_module(
     shared: &Shared,
     options: &Options,
     observes: bool,
-) -> Option<(Vec<Diagnostic>, Vec<Observation>)> {
+) -> Option<(Vec<Diagnostic>, Vec<Observation>, Vec<Apart>)> {
     let entry = unit.body.entry().filter(|_| unit.parameters.is_empty())?;
     let mut evaluator = Evaluator::new(unit, shared, options);
     evaluator.observer = observes.then(Observer::default);
@@ -90,7 +94,18 @@ fn lower_module(
     if evaluator.usages.behavioural.is_empty() && !computes_start {
         return None;
     }
-    let (plan, errors, observations) = drivers::plan(survey::survey(evaluator));
+    let (survey, module) = (survey::survey(evaluator), unit.name);
+    let apart = survey
+        .evaluator
+        .apart
+        .iter()
+        .map(|(&roots, &read)| Apart { module, roots, read })
+        .collect();
+    let (plan, errors, observations) = drivers::plan(survey);
     rewrite::rewrite(&mut unit.body, plan);
-    Some((errors.into_iter().map(|error| error.in_module(unit.name)).collect(), observations))
+    Some((
+        errors.into_iter().map(|error| error.in_module(unit.name)).collect(),
+        observations,
+        apart,
+    ))
 }

@@ -59,8 +59,8 @@ pub(super) fn survey(evaluator: Evaluator) -> Survey {
     let mut survey = Survey { evaluator, behaviours, results, errors, prologues };
     running.iter().for_each(|&(stage, op)| survey.evaluate(stage, op));
     survey.compute_declared_starts();
-    survey.apply_prologues();
     starting.iter().for_each(|&(stage, op)| survey.evaluate(stage, op));
+    survey.apply_prologues();
     survey.evaluator.begin(Mode::Level);
     survey
 }

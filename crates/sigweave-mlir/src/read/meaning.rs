@@ -66,8 +66,8 @@ const DESCRIPTIONS: &[Description] = &[
     row("sim.string.format_to_string", STRING, |_| Some(Meaning::JoinText)),
     row("sim.string.int_to_string", STRING, |_| Some(Meaning::IntegerToText)),
     inert("sim.string.to*", STRING),
-    inert("sim.string.length", Gives::Integer(64)),
-    inert("sim.string.cmp", Gives::Integer(1)),
+    row("sim.string.length", Gives::Integer(64), |_| Some(Meaning::TextLength)),
+    row("sim.string.cmp", Gives::Integer(1), compare_text),
     inert("sim.string.*", SHOWN),
     inert("sim.queue.*", SHOWN),
     inert("sim.assoc_array.*", SHOWN),
@@ -194,6 +194,19 @@ fn integer_format(words: &Words, radix: Radix) -> Option<Meaning> {
         padding: words.number::<u8>("paddingChar").map_or(usual_padding, char::from),
         width: words.number("specifierWidth"),
     }))
+}
+
+fn compare_text(words: &Words) -> Option<Meaning> {
+    const PREDICATES: [(&str, [bool; 3]); 6] = [
+        ("eq", [false, true, false]),
+        ("ne", [true, false, true]),
+        ("lt", [true, false, false]),
+        ("le", [true, true, false]),
+        ("gt", [false, false, true]),
+        ("ge", [false, true, true]),
+    ];
+    let named = || PREDICATES.iter().position(|(name, _)| words.words.first() == Some(name));
+    Some(Meaning::CompareText(PREDICATES.get(words.number("predicate").or_else(named)?)?.1))
 }
 
 fn terminate(words: &Words) -> Option<Meaning> {

@@ -223,6 +223,11 @@ impl<'a> Reader<'a> {
             if attributes.flag("twoState") {
                 op.spelling = Spelling::TwoState;
             }
+            if matches!(op.kind, OpKind::FirMem(_))
+                && self.optional(attributes, "init", Self::skip_attribute)?.is_some()
+            {
+                return Err(invalid(op.loc, "the `init` file of a `seq.firmem` is not supported"));
+            }
             let key = if named { "name" } else { "sv.namehint" };
             op.name = op.name.or(self.optional(attributes, key, Self::name)?);
             op.attributes = self.spell_entries(attributes)?;

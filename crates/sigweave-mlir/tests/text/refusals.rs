@@ -26,6 +26,10 @@ fn faults_in_a_module() {
         ("%0 = hw.aggregate_constant [true] : !hw.array<2xi1>", "a list of 2 values"),
         ("%0 = hw.aggregate_constant [1 : i2] : !hw.array<1xi1>", "a constant of type `i1`"),
         ("%0 = hw.enum.constant C : !hw.enum<A>", "`C` is no value"),
+        (
+            "%0 = seq.firmem 0, 1, old, port_order {init = #seq.firmem.init<\"m\", false, false>} : <4 x 4>",
+            "the `init` file",
+        ),
         ("%0 = comb.sub %a : i8", "wrong number of operands"),
         ("%0 = comb.extract %a from 5 : (i8) -> i4", "outside the operand"),
         ("%0 = comb.replicate %a : (i8) -> i12", "no whole number of copies"),

@@ -2,7 +2,7 @@
 //!
 //! Places count from the start of the frame, and a module's frame holds those of its instances.
 
-use sigweave_ir::{Bits, Diagnostic, IntegerFormat, Loc, Name, ReadMem, Type};
+use sigweave_ir::{Bits, Diagnostic, Loc, Meaning, Name, ReadMem, Type};
 
 use crate::compute::Compute;
 use crate::words::{Layout, Slot, Span};
@@ -112,21 +112,27 @@ pub(super) struct Wait {
 
 /// What needs more than bits. A text is the number of a string.
 pub(super) enum Service {
-    Now { to: Slot },
-    Text { to: Slot, text: Text },
+    Now {
+        to: Slot,
+    },
+    /// An operation on strings. Each operand says whether it is one.
+    Text {
+        to: Slot,
+        meaning: Meaning,
+        operands: Vec<(Slot, bool)>,
+    },
     Print(Slot),
-    Finish { success: bool },
+    Finish {
+        success: bool,
+    },
     Violation(Diagnostic),
-    ReadMem { to: Slot, how: ReadMem, ty: Type, operands: Vec<Slot>, loc: Loc },
-}
-
-pub(super) enum Text {
-    Literal(Name),
-    Integer(Slot, IntegerFormat),
-    Character(Slot),
-    Bytes(Slot),
-    Join(Vec<Slot>),
-    InstancePath,
+    ReadMem {
+        to: Slot,
+        how: ReadMem,
+        ty: Type,
+        operands: Vec<Slot>,
+        loc: Loc,
+    },
 }
 
 /// When a task runs. The order is that in which they begin at start-up.

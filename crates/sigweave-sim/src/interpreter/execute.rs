@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use sigweave_ir::{Bits, Diagnostic, Loc, MemoryFiles, MemoryLoad, code};
+use sigweave_ir::{Bits, Datum, Diagnostic, Loc, Meaning, MemoryFiles, MemoryLoad, code};
 
-use super::code::{Call, Code, Instruction, Reading, Reference, Service, Task, Text, Timing, Wait};
+use super::code::{Call, Code, Instruction, Reading, Reference, Service, Task, Timing, Wait};
 use super::program::Program;
 use super::store::Store;
-use super::text::{MAX_TEXT_BYTES, Texts, format_integer, from_bytes};
+use super::text::{MAX_TEXT_BYTES, Texts};
 use crate::simulator::dotted;
 use crate::words::{MAX_WORDS, Patch, Slot, Span};
 use crate::{Event, Outcome, Scope};
@@ -268,14 +268,21 @@ impl<'p> Machine<'p> {
             &Service::Finish { success } => return report(Event::Finish { success }),
             Service::Violation(error) => return report(Event::Violation(Box::new(error.clone()))),
             Service::Now { to } => (to, Bits::from_u64(64, self.now)),
-            Service::Text { to, text } => {
-                let text = self.spell(text, memory, runner.scope as usize);
-                let number = self.texts.add(text).ok_or_else(|| {
-                    let message =
-                        format!("the design has made over {} MiB of strings", MAX_TEXT_BYTES >> 20);
-                    past_limit(runner.task.loc, message)
-                })?;
-                (to, Bits::from_u64(64, number))
+            Service::Text { to, meaning, operands } => {
+                match self.on_texts(meaning, operands, memory, runner.scope as usize) {
+                    Some(Datum::Text(text)) => {
+                        let number = self.texts.add(text.into_owned()).ok_or_else(|| {
+                            let most = MAX_TEXT_BYTES >> 20;
+                            past_limit(
+                                runner.task.loc,
+                                format!("the design has made over {most} MiB of strings"),
+                            )
+                        })?;
+                        (to, Bits::from_u64(64, number))
+                    }
+                    Some(Datum::Number(number)) => (to, number),
+                    None => (to, Bits::zero(to.width)),
+                }
             }
             Service::ReadMem { to, how, ty, operands, loc } => {
                 let values: Vec<Bits> =
@@ -298,27 +305,26 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
-    fn spell(&self, text: &Text, frame: &[u64], scope: usize) -> String {
-        match text {
-            Text::Literal(text) => text.to_string(),
-            Text::Integer(value, format) => format_integer(&value.span().read(frame), *format),
-            Text::Character(value) => char::from(value.span().chunk(frame, 0) as u8).to_string(),
-            Text::Bytes(value) => from_bytes(&value.span().read(frame)),
-            Text::Join(pieces) => {
-                let mut joined = String::new();
-                for piece in pieces {
-                    if joined.len() <= MAX_TEXT_BYTES {
-                        joined.push_str(self.texts.get(piece.index(frame)));
-                    }
-                }
-                joined
-            }
-            Text::InstancePath => match self.scopes[scope] {
+    fn on_texts(
+        &self,
+        meaning: &Meaning,
+        operands: &[(Slot, bool)],
+        frame: &[u64],
+        scope: usize,
+    ) -> Option<Datum<'static>> {
+        if *meaning == Meaning::InstancePath {
+            let path = match self.scopes[scope] {
                 Scope { parent: None, name, .. } => name.to_string(),
                 Scope { parent: Some(parent), name, .. } => {
                     format!("{}.{}", self.scopes[0].name, dotted(&self.scopes, parent, &name))
                 }
-            },
+            };
+            return Some(Datum::Text(path.into()));
         }
+        let datum = |&(slot, is_text): &(Slot, bool)| match is_text {
+            true => Datum::Text(self.texts.get(slot.index(frame)).into()),
+            false => Datum::Number(slot.read(frame)),
+        };
+        meaning.apply(&operands.iter().map(datum).collect::<Vec<_>>(), MAX_TEXT_BYTES)
     }
 }

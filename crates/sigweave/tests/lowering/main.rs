@@ -4,6 +4,7 @@
 mod clocks;
 mod levels;
 mod memories;
+mod references;
 mod start_up;
 
 use std::path::Path;

@@ -36,10 +36,11 @@ pub(super) fn plan(survey: Survey) -> (Plan, Vec<Diagnostic>, Vec<Observation>) 
             writers.entry(writes.variable).or_default().push((writes, clocking));
         }
     }
-    planner.add_starts(&writers);
+
     for (variable, writers) in writers {
         planner.add_drivers(variable, writers);
     }
+    planner.add_starts();
     planner.add_register_starts();
     let Planner { mut evaluator, additions, mut errors } = planner;
     errors.extend(evaluator.overrun.map(|loc| {

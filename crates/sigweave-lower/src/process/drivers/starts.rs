@@ -1,18 +1,19 @@
 //! Gives signals and registers the values that start-up code leaves in them.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use sigweave_ir::{Diagnostic, Loc, OpKind, code};
 use sigweave_logic::Net;
 
-use super::{Planner, Writer};
+use super::Planner;
 use crate::evaluate::{Evaluator, Root, Source, Timing, Variable};
 use crate::process::plan::Drive;
 use crate::symbolic::{Piece, Segments};
 
+const NOT_CONSTANT: &str = "has a start value that is not a constant";
+
 impl Planner<'_> {
-    pub(super) fn add_starts(&mut self, writers: &BTreeMap<Variable, Vec<Writer>>) {
+    pub(super) fn add_starts(&mut self) {
         let mut started: Vec<(Variable, Loc)> =
             self.evaluator.start_locs.iter().map(|(&v, &loc)| (v, loc)).collect();
         started.sort_unstable();
@@ -21,26 +22,40 @@ impl Planner<'_> {
             let all = 0..data.width();
             match data.root {
                 _ if !data.ty.is_hardware() => {}
-                Root::Foreign(_) | Root::Global(_) => {
-                    self.add_foreign_start(
-                        variable,
-                        writers.get(&variable).map_or(&[], Vec::as_slice),
-                        loc,
-                    );
-                }
+                Root::Foreign(_) | Root::Global(_) => self.add_foreign_start(variable, loc),
                 _ => {
                     let start = self.evaluator.start_value(variable);
                     let known = self.evaluator.graph.is_constant(start);
                     let start = if known { start } else { self.unknown_start(variable, all) };
                     self.additions.starts.push((variable, start));
+                    self.start_blank_registers(variable, loc);
                 }
+            }
+        }
+    }
+
+    /// CIRCT's own lowering leaves an `initial` block to write the signal that its register drives.
+    fn start_blank_registers(&mut self, variable: Variable, loc: Loc) {
+        let Root::Signal(signal) = self.evaluator.variables[variable].root else { return };
+        for (register, bits) in self.evaluator.usages.blank_registers(signal).to_vec() {
+            let zero = self.evaluator.graph.zero(self.evaluator.variables[variable].width());
+            let start = self.evaluator.started_over(variable, zero);
+            let start = self.evaluator.graph.slice(start, bits.start, bits.len() as u32);
+            let width =
+                self.evaluator.body().ty(self.evaluator.body()[register].results[0]).width();
+            match self.evaluator.graph.as_constant(start) {
+                Some(start) if start.is_zero() => {}
+                Some(start) => {
+                    self.additions.register_starts.push((register, start.resize(width, false)))
+                }
+                None => self.errors.push(self.error_about(variable, bits, NOT_CONSTANT, loc)),
             }
         }
     }
 
     /// Start-up code cannot change how another module's signal is declared. Bits that this module
     /// does not drive later are driven with their start value, so that any other driver is a conflict.
-    fn add_foreign_start(&mut self, variable: Variable, writers: &[Writer], loc: Loc) {
+    fn add_foreign_start(&mut self, variable: Variable, loc: Loc) {
         let start = self.evaluator.start_value(variable);
         let Evaluator { graph, start_state, .. } = &mut self.evaluator;
         let mut unclaimed = Segments::default();
@@ -50,22 +65,9 @@ impl Planner<'_> {
                 unclaimed.replace(graph, slot, Piece { enable: Net::TRUE, ..piece });
             }
         }
-        for (writes, _) in writers {
-            let dynamic = writes.logged.iter().map(|write| write.slice.reach());
-            for bits in writes
-                .pieces
-                .iter()
-                .map(|piece| piece.bits(graph))
-                .chain(dynamic)
-                .collect::<Vec<_>>()
-            {
-                let value = graph.slice(start, bits.start, bits.len() as u32);
-                unclaimed.replace(
-                    graph,
-                    slot,
-                    Piece { low: bits.start, enable: Net::FALSE, value },
-                );
-            }
+        for drive in self.additions.drives.iter().filter(|drive| drive.variable == variable) {
+            let claimed = Piece { low: drive.low, enable: Net::FALSE, value: drive.net };
+            unclaimed.replace(graph, slot, claimed);
         }
         for (_, piece) in unclaimed.iter().filter(|(_, piece)| piece.enable == Net::TRUE) {
             let bits = piece.bits(&self.evaluator.graph);
@@ -103,12 +105,7 @@ impl Planner<'_> {
 
     pub(super) fn unknown_start(&mut self, variable: Variable, bits: Range<u32>) -> Net {
         let loc = self.evaluator.start_locs.get(&variable).copied().unwrap_or_default();
-        let error = self.error_about(
-            variable,
-            bits.clone(),
-            "has a start value that is not a constant",
-            loc,
-        );
+        let error = self.error_about(variable, bits.clone(), NOT_CONSTANT, loc);
         self.evaluator.leaf(Source::Fault(Box::new(error)), bits.len() as u32)
     }
 }

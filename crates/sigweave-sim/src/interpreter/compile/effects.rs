@@ -8,7 +8,7 @@ use sigweave_ir::{
 use super::Compiler;
 use super::view::Storage;
 use crate::compute::Emit;
-use crate::interpreter::code::{Instruction, Service, Text};
+use crate::interpreter::code::{Instruction, Service};
 use crate::words::Slot;
 
 impl Compiler<'_> {
@@ -18,7 +18,7 @@ impl Compiler<'_> {
 
     pub(super) fn foreign(&mut self, op: &Op, foreign: &Foreign) {
         let operands = self.operands(&op.operands);
-        let text = match (&foreign.meaning, &operands[..]) {
+        let meaning = match (&foreign.meaning, &operands[..]) {
             (Meaning::Print | Meaning::Terminate { .. } | Meaning::Assertion(_), _)
                 if self.task.quiet =>
             {
@@ -40,16 +40,15 @@ impl Compiler<'_> {
                     loc: op.loc,
                 });
             }
-            (&Meaning::Text(text), _) => Text::Literal(text),
-            (&Meaning::FormatInteger(format), &[value]) => Text::Integer(value, format),
-            (Meaning::FormatCharacter, &[value]) => Text::Character(value),
-            (Meaning::IntegerToText, &[value]) => Text::Bytes(value),
-            (Meaning::JoinText, _) => Text::Join(operands),
-            (Meaning::InstancePath, _) => Text::InstancePath,
-            _ => return self.meaningless(op),
+            (Meaning::Unknown | Meaning::Inert | Meaning::SimulationOnly, _) => {
+                return self.meaningless(op);
+            }
+            (meaning, _) => meaning.clone(),
         };
+        let are_texts = op.operands.iter().map(|&operand| !self.body.ty(operand).is_hardware());
+        let operands = operands.into_iter().zip(are_texts).collect();
         let to = self.define(op.results[0], Storage::Private);
-        self.service(Service::Text { to, text });
+        self.service(Service::Text { to, meaning, operands });
     }
 
     /// What the assertions among `ops` are checked on a change of: their clocks, or else themselves.

@@ -72,6 +72,7 @@ impl<'a> Compiler<'a> {
         grouping.groups.into_iter().for_each(|group| self.group(group));
         let aliases = Aliases::of_module(body);
         tasks.into_iter().for_each(|id| self.module_task(id, &aliases));
+        self.start_from_signals(block);
         self.find_driven_inputs(block);
     }
 
@@ -205,7 +206,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The bits that `op` drives, if it drives the same ones at all times and at once.
-    fn continuous_target(&self, op: &Op) -> Option<Span> {
+    pub(super) fn continuous_target(&self, op: &Op) -> Option<Span> {
         match (&op.kind, &op.operands[..]) {
             (OpKind::Drive, &[target, _, _]) if !self.takes_time(op) => {
                 match self.bindings[target]? {

@@ -1,8 +1,8 @@
 //! Registers, latches, memories and clock operations, as the processes that they stand for.
 
 use sigweave_ir::{
-    BinaryOp, Bits, Control, Edge, FirMem, FirMemPort, Loc, Op, OpKind, Register, Start, TypeKind,
-    Value,
+    BinaryOp, Bits, BlockId, Control, Edge, FirMem, FirMemPort, Loc, Op, OpKind, Register, Start,
+    TypeKind, Value,
 };
 
 use super::Compiler;
@@ -117,6 +117,26 @@ impl Compiler<'_> {
             c.store_first(state, pins.reset.as_slice());
             c.store_first(state, &pins.asynchronous);
         });
+    }
+
+    /// Gives each blank register what `initial` blocks have left in the signal that it drives.
+    pub(super) fn start_from_signals(&mut self, block: BlockId) {
+        let body = self.body;
+        if !self.code.tasks.iter().any(|task| task.role == Role::Initial) {
+            return;
+        }
+        for drive in body[block].ops.iter().map(|&op| &body[op]) {
+            if let Some(from) = self.continuous_target(drive)
+                && let Some(OpKind::Register(register)) =
+                    body.defining_op(drive.operands[1]).map(|op| &op.kind)
+                && register.starts_blank()
+            {
+                let to = self.home(drive.operands[1]).span().start;
+                self.add_task(Role::Initial, drive.loc, |c| {
+                    c.push(Instruction::Publish { to, from })
+                });
+            }
+        }
     }
 
     /// Starts the state of `op` as the bits that it drives start.

@@ -6,6 +6,7 @@ use sigweave_ir::{Op, OpKind, Value};
 
 use super::Loop;
 use super::origin::Bit;
+use crate::interpreter::selection::carrier;
 
 #[derive(Default)]
 struct Trigger {
@@ -48,7 +49,7 @@ impl Loop<'_> {
     }
 
     fn see(&self, value: Value) -> Option<Seen> {
-        (self.body.ty(value).width() == 1).then(|| {
+        (carrier(self.body.ty(value)).width() == 1).then(|| {
             let mut sample = None;
             let origin = self.aliases.trace(self.body, value, 0, |value, bit| {
                 sample = sample.or(self.samples.contains(&value).then_some((value, bit)));
@@ -93,7 +94,11 @@ impl Loop<'_> {
             edges.flat_map(|edge| self.body[edge.block].arguments.iter().zip(&edge.arguments));
         let merged =
             passed.filter(|(to, _)| self.sole_source(**to).is_none()).map(|(_, from)| from);
-        op.operands[..count].iter().chain(merged).copied()
+        // A task may test what it is given by reference.
+        let is_read = |&value: &Value| {
+            matches!(op.kind, OpKind::Call(_)) || self.body.ty(value).referent().is_none()
+        };
+        op.operands[..count].iter().chain(merged).copied().filter(is_read)
     }
 
     /// The bits that reach the process through logic outside it, as `rst` does in `rst | clear`.

@@ -1,0 +1,69 @@
+//! The operations on strings, and numbers as `$display` writes them.
+
+use std::borrow::Cow;
+
+use crate::{Bits, IntegerFormat, Meaning, Radix};
+
+/// An operand or a result of an operation on strings.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Datum<'a> {
+    Text(Cow<'a, str>),
+    Number(Bits),
+}
+
+impl Meaning {
+    /// The result, if this is a function of such operands. A text stops growing once it is past
+    /// `most_bytes`, since joins in a loop could double it each time.
+    pub fn apply(&self, operands: &[Datum], most_bytes: usize) -> Option<Datum<'static>> {
+        use Datum::{Number, Text};
+        let text = match (self, operands) {
+            (Meaning::Text(text), []) => text.to_string(),
+            (&Meaning::FormatInteger(format), [Number(value)]) => padded(value, format, most_bytes),
+            (Meaning::FormatCharacter, [Number(value)]) => {
+                char::from(value.resize(8, false).to_index() as u8).to_string()
+            }
+            (Meaning::IntegerToText, [Number(value)]) => {
+                let mut bytes = value.to_biguint().to_bytes_be();
+                bytes.retain(|&byte| byte != 0);
+                String::from_utf8_lossy(&bytes).into_owned()
+            }
+            (Meaning::JoinText, pieces) => {
+                pieces.iter().try_fold(String::new(), |joined, piece| {
+                    let Text(piece) = piece else { return None };
+                    Some(if joined.len() <= most_bytes { joined + piece } else { joined })
+                })?
+            }
+            (Meaning::CompareText(holds), [Text(a), Text(b)]) => {
+                return Some(Number(Bits::from_bool(holds[(a.cmp(b) as i8 + 1) as usize])));
+            }
+            (Meaning::TextLength, [Text(text)]) => {
+                return Some(Number(Bits::from_u64(64, text.len() as u64)));
+            }
+            _ => return None,
+        };
+        Some(Text(text.into()))
+    }
+}
+
+fn digits(value: &Bits, format: IntegerFormat) -> String {
+    let negative = format.signed && format.radix == Radix::Decimal && value.is_negative();
+    let magnitude = if negative { value.negate() } else { value.clone() };
+    let digits = magnitude.to_biguint().to_str_radix(format.radix as u32);
+    let digits = if format.upper_case { digits.to_uppercase() } else { digits };
+    if negative { format!("-{digits}") } else { digits }
+}
+
+fn padded(value: &Bits, format: IntegerFormat, most_bytes: usize) -> String {
+    let least = format.width.map(|width| width as usize).unwrap_or_else(|| {
+        let mut widest = Bits::ones(value.width());
+        if format.signed && format.radix == Radix::Decimal {
+            widest = Bits::zero(value.width());
+            widest.set_bit(value.width().saturating_sub(1), true);
+        }
+        digits(&widest, format).len()
+    });
+    let digits = digits(value, format);
+    let count = least.min(most_bytes + 1).saturating_sub(digits.len());
+    let padding: String = std::iter::repeat_n(format.padding, count).collect();
+    if format.left_aligned { digits + &padding } else { padding + &digits }
+}
