@@ -91,6 +91,7 @@ def main() -> int:
     parser.add_argument("design", type=Path)
     parser.add_argument("top")
     parser.add_argument("--cycles", type=int, default=20_000)
+    parser.add_argument("--runs", type=int, default=3, help="they take turns, and the best time of each counts")
     parser.add_argument("--at-least", type=float, default=0, help="fail if sigweave is not this many times as fast")
     options = parser.parse_args()
     binary, design = str(options.binary.resolve()), [str(options.design.resolve()), "--top", options.top]
@@ -101,12 +102,12 @@ def main() -> int:
             run([binary, "synth", *design, "-o", netlist], work)
         steps = write_bench(options.top, work)
         run(["iverilog", "-o", "bench.vvp", "bench.v", "netlist.v"], work)
-        icarus, said = run(["vvp", "-n", "bench.vvp"], work)
-        if said.strip() != "0 mismatches":
-            sys.exit(f"Icarus does not reproduce the vectors: {said}")
         replay = [binary, "sim", *design, "--vectors", "vectors.csv", "-o", "trace.csv", "-j", "1"]
-        netlist_time, _ = run([*replay, "--netlist"], work)
-        interpreter, _ = run(replay, work)
+        commands = [["vvp", "-n", "bench.vvp"], [*replay, "--netlist"], replay]
+        rounds = [[run(command, work) for command in commands] for _ in range(options.runs)]
+    if (said := rounds[0][0][1].strip()) != "0 mismatches":
+        sys.exit(f"Icarus does not reproduce the vectors: {said}")
+    icarus, netlist_time, interpreter = (min(runs)[0] for runs in zip(*rounds, strict=True))
     print(f"{options.top}: {options.cycles} cycles in {steps} steps")
     for name, seconds in [("Icarus", icarus), ("sim --netlist", netlist_time), ("sim", interpreter)]:
         print(f"  {name:14}{seconds:8.2f} s of CPU{options.cycles / seconds:10.0f} cycles/s{icarus / seconds:7.1f}x")
