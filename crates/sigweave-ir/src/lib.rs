@@ -20,6 +20,7 @@ mod op;
 mod parameter;
 mod source;
 mod state;
+mod stub;
 mod text;
 mod types;
 mod verify;
@@ -45,6 +46,7 @@ pub use source::{Loc, SourceFile, Sources, Span, ends_line};
 pub use state::{
     Control, Edge, FirMem, FirMemPort, Latch, Memory, Register, RegisterPins, Start, WritePins,
 };
+pub use stub::is_stub;
 pub use text::Datum;
 pub use types::{Field, Type, TypeKind, index_width};
 pub use verify::{aliases_agree, verify};

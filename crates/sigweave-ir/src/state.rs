@@ -1,6 +1,8 @@
 //! The operations that hold state: registers, latches and memories.
 
-use crate::{Bits, Value, Values};
+use rustc_hash::FxHashSet;
+
+use crate::{Bits, Body, Definition, OpId, OpKind, Value, Values};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub enum Edge {
@@ -28,6 +30,34 @@ pub struct Register {
     has_enable: bool,
     has_reset: bool,
     has_initial: bool,
+}
+
+impl Body {
+    /// The registers that `value` is put together from, each with its lowest bit there. Those whose
+    /// start value an `Initial` region gives are left out.
+    pub fn registers_in(&self, value: Value) -> Vec<(OpId, u32)> {
+        let (mut found, mut parts, mut seen) = (Vec::new(), vec![(value, 0)], FxHashSet::default());
+        while let Some((value, mut low)) = parts.pop() {
+            let Definition::Result(op) = self[value].definition else { continue };
+            match &self[op].kind {
+                OpKind::Register(register) if !register.has_initial => found.push((op, low)),
+                OpKind::Bitcast
+                | OpKind::Concat
+                | OpKind::ArrayCreate
+                | OpKind::ArrayConcat
+                | OpKind::StructCreate
+                    if seen.insert(op) =>
+                {
+                    for &part in self[op].operands.iter().rev() {
+                        parts.push((part, low));
+                        low += self.ty(part).width();
+                    }
+                }
+                _ => {}
+            }
+        }
+        found
+    }
 }
 
 /// A condition, active when 1, and the value that it puts in a register.
@@ -74,11 +104,6 @@ impl Register {
         2 + usize::from(self.has_enable)
             + 2 * usize::from(self.has_reset)
             + usize::from(self.has_initial)
-    }
-
-    /// Whether nothing gives it a start value but zero, as with those that CIRCT's own lowering makes.
-    pub fn starts_blank(&self) -> bool {
-        !self.has_initial && matches!(&self.start, Start::Value(bits) if bits.is_zero())
     }
 
     pub fn pins(&self, operands: &[Value]) -> RegisterPins {

@@ -36,7 +36,8 @@ impl Meaning {
             (Meaning::CompareText(holds), [Text(a), Text(b)]) => {
                 return Some(Number(Bits::from_bool(holds[(a.cmp(b) as i8 + 1) as usize])));
             }
-            (Meaning::TextLength, [Text(text)]) => {
+            // Bytes that are no UTF-8 have been replaced, and can no longer be counted.
+            (Meaning::TextLength, [Text(text)]) if !text.contains(char::REPLACEMENT_CHARACTER) => {
                 return Some(Number(Bits::from_u64(64, text.len() as u64)));
             }
             _ => return None,

@@ -1,57 +1,38 @@
-//! Finds the modules that stand for cells which are defined elsewhere.
+//! Makes black boxes of the modules that stand for cells which are defined elsewhere.
 
-use sigweave_ir::{Body, Constants, Definition, Design, Op, OpKind, Unit, UnitKind, Value};
+use sigweave_ir::{Body, Design, Diagnostic, Loc, Name, OpKind, Unit, UnitKind, code, is_stub};
+
+use crate::children_first;
 
 /// Takes the bodies out of the modules that `named` accepts, and out of stubs, so that they are
-/// external like any other black box.
-pub fn declare_black_boxes(design: &mut Design, named: impl Fn(&str) -> bool) {
+/// external like any other black box. Refuses those that their ports do not describe.
+pub fn declare_black_boxes(design: &mut Design, named: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
+    let has_globals = design.units.values().any(|unit| unit.kind == UnitKind::GlobalSignal);
+    let suspects = design.modules().filter(|unit| has_globals && named(&unit.name));
+    let errors = suspects.filter_map(|unit| refuse_hidden_driver(design, unit.name)).collect();
     for unit in design.units.values_mut().filter(|unit| unit.kind == UnitKind::Module) {
         if named(&unit.name) || is_stub(unit) {
             unit.body = Body::default();
         }
     }
+    errors
 }
 
-/// A stub has no logic, and all its outputs read signals that start at zero and are never driven.
-fn is_stub(unit: &Unit) -> bool {
+fn refuse_hidden_driver(design: &Design, module: Name) -> Option<Diagnostic> {
+    let inside = children_first(design, &[module]);
+    let (global, loc) = inside.iter().find_map(|name| driven_global(&design.units[name]))?;
+    let message = format!("`{module}` cannot be a black box: it may drive the global `{global}`");
+    Some(Diagnostic::error(code::UNSYNTHESIZABLE, loc, message))
+}
+
+/// A global signal that `unit` does more with than to read it, and where.
+fn driven_global(unit: &Unit) -> Option<(Name, Loc)> {
     let body = &unit.body;
-    let Some(entry) = body.entry() else { return false };
-    let ops = || body[entry].ops.iter().map(|&op| &body[op]);
-    let is_input = |value: Value| {
-        let probed = body.defining_op(value).filter(|op| op.kind == OpKind::Probe);
-        matches!(
-            body[probed.map_or(value, |op| op.operands[0])].definition,
-            Definition::Argument(_)
-        )
-    };
-    let is_plumbing = |op: &Op| match &op.kind {
-        OpKind::Drive => is_input(op.operands[1]) && is_signal(body, op.operands[0]),
-        OpKind::Foreign(foreign) => foreign.name.starts_with("dbg."),
-        OpKind::Constant(_)
-        | OpKind::ConstantTime(_)
-        | OpKind::Bitcast
-        | OpKind::UnionCreate { .. } => true,
-        kind => matches!(kind, OpKind::Signal | OpKind::Probe | OpKind::Yield),
-    };
-    if unit.outputs().all(|port| port.ty.width() == 0) || !ops().all(is_plumbing) {
-        return false;
-    }
-    let mut driven: Vec<Value> =
-        ops().filter(|op| op.kind == OpKind::Drive).map(|op| op.operands[0]).collect();
-    driven.sort_unstable();
-    let mut constants = Constants::default();
-    let mut outputs = body.terminator(entry).into_iter().flat_map(|op| &op.operands);
-    outputs.all(|&output| {
-        let probe = body.defining_op(output).filter(|op| op.kind == OpKind::Probe);
-        probe.map(|op| op.operands[0]).is_some_and(|signal| {
-            let mut start = body.defining_op(signal).into_iter().flat_map(|op| &op.operands);
-            is_signal(body, signal)
-                && driven.binary_search(&signal).is_err()
-                && start.all(|&start| constants.get(body, start).is_some_and(|bits| bits.is_zero()))
+    let mut users = body.walk(Body::ROOT).map(|op| &body[op]).filter(|op| op.kind != OpKind::Probe);
+    users.find_map(|op| {
+        op.uses().find_map(|value| match body.defining_op(value)?.kind {
+            OpKind::GlobalSignal(name) => Some((name, op.loc)),
+            _ => None,
         })
     })
-}
-
-fn is_signal(body: &Body, value: Value) -> bool {
-    body.defining_op(value).is_some_and(|op| op.kind == OpKind::Signal)
 }

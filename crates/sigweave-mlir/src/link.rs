@@ -3,7 +3,9 @@
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use sigweave_ir::{Body, Diagnostic, Name, Op, OpKind, Unit, UnitKind, code};
+use sigweave_ir::{
+    Body, Design, Diagnostic, Name, Op, OpKind, Unit, UnitKind, code, is_stub, verify,
+};
 
 use crate::read::{Claim, Contents, Reference};
 
@@ -18,6 +20,7 @@ pub(crate) fn link(mut files: Vec<Contents>) -> Result<Units, Vec<Diagnostic>> {
     if !errors.is_empty() {
         return Err(errors);
     }
+    declare_stubs(&mut files);
     let renamings = settle_clashes(&files, &mut errors);
     let mut units = Units::default();
     let mut references = Vec::new();
@@ -30,6 +33,23 @@ pub(crate) fn link(mut files: Vec<Contents>) -> Result<Units, Vec<Diagnostic>> {
     }
     errors.extend(references.iter().filter_map(|reference| check(reference, &units)));
     if errors.is_empty() { Ok(units) } else { Err(errors) }
+}
+
+/// A stub that shares its name only declares it. Renamed, it would stand for no cell.
+fn declare_stubs(files: &mut [Contents]) {
+    let mut counts = FxHashMap::<Name, usize>::default();
+    files
+        .iter()
+        .flat_map(|file| &file.units)
+        .for_each(|unit| *counts.entry(unit.name).or_default() += 1);
+    let units = files.iter_mut().flat_map(|file| &mut file.units);
+    for unit in units.filter(|unit| counts[&unit.name] > 1) {
+        // Nothing has been verified yet, and a stub needs no other unit to be.
+        let units = Units::from_iter([(unit.name, unit.clone())]);
+        if verify(&Design { units, sources: Default::default() }).is_empty() && is_stub(unit) {
+            unit.body = Body::default();
+        }
+    }
 }
 
 fn clash(unit: &Unit, other: &Unit, problem: &str) -> Diagnostic {

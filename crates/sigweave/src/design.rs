@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use sigweave_ir::{Diagnostic, Sources};
+use sigweave_ir::{Diagnostic, Loc, Sources};
 
 use crate::files::SearchPath;
 use crate::{Diagnostics, Error};
@@ -21,18 +21,14 @@ pub struct Design {
 impl Design {
     /// Reads MLIR text. Messages call it `name`.
     pub fn parse(name: &str, text: &str) -> Result<Design, Error> {
-        Design::link([(name.to_owned(), text.to_owned())], SearchPath::default())
+        Design::link([((name.to_owned(), text.to_owned()), None)])
     }
 
     /// Reads MLIR files and links them into one design. `-` is standard input.
     pub fn read(paths: &[impl AsRef<Path>]) -> Result<Design, Error> {
-        let mut search = SearchPath::default();
-        let mut texts = Vec::new();
-        for path in paths.iter().map(AsRef::as_ref) {
-            texts.push(read_text(path)?);
-            path.parent().into_iter().for_each(|folder| search.add(folder));
-        }
-        Design::link(texts, search)
+        let texts =
+            paths.iter().map(AsRef::as_ref).map(|path| Ok((read_text(path)?, path.parent())));
+        Design::link(texts.collect::<Result<Vec<_>, Error>>()?)
     }
 
     /// Adds a folder to look for memory files in, after the working folder and those of the inputs.
@@ -47,7 +43,7 @@ impl Design {
             .sources
             .origin_files()
             .filter(|&name| seen.insert(name))
-            .filter_map(|name| self.search.find(&name))
+            .filter_map(|name| self.search.find(&name, Loc::NONE))
             .collect()
     }
 
@@ -61,20 +57,21 @@ impl Design {
         sigweave_mlir::external_elements(&self.ir).iter().map(|name| name.as_str()).collect()
     }
 
-    fn link(
-        texts: impl IntoIterator<Item = (String, String)>,
-        search: SearchPath,
+    /// Takes the name and the text of each input, and its folder if it has one.
+    fn link<'a>(
+        texts: impl IntoIterator<Item = ((String, String), Option<&'a Path>)>,
     ) -> Result<Design, Error> {
-        let mut sources = Sources::default();
-        for (name, text) in texts {
+        let (mut sources, mut search) = (Sources::default(), SearchPath::default());
+        for ((name, text), folder) in texts {
             if text.trim_start_matches('\u{feff}').trim_start().is_empty() {
                 let help =
                     Some("if circt-verilog was to write it, look at its messages".to_owned());
                 return Err(Error::Unusable { message: format!("`{name}` is empty"), help });
             }
-            sources
+            let file = sources
                 .add(&name, text)
                 .ok_or_else(|| Error::unusable("the input is larger than the limit of 4 GiB"))?;
+            folder.into_iter().for_each(|folder| search.add_input(file.loc(0), folder));
         }
         match sigweave_mlir::parse(sources) {
             Ok(ir) => Ok(Design { ir, search }),

@@ -24,7 +24,8 @@ impl Design {
             ));
         }
         let uninstantiated = options.top.is_none().then(|| self.uninstantiated());
-        declare_black_boxes(&mut self.ir, |name| patterns.iter().any(|glob| glob.matches(name)));
+        let is_named = |name: &str| patterns.iter().any(|glob| glob.matches(name));
+        reporter.refuse_any(declare_black_boxes(&mut self.ir, is_named))?;
         sigweave_shape::expand(&mut self.ir, &options.limits)
             .map_err(|errors| reporter.refuse(errors))?;
         let mut tops = uninstantiated.unwrap_or_default();

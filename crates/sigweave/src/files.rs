@@ -11,6 +11,8 @@ use sigweave_ir::{Bits, Diagnostic, Loc, MemoryFiles, MemoryLoad, code};
 pub(crate) struct SearchPath {
     /// Where to look, after the working folder.
     folders: Vec<PathBuf>,
+    /// The first place in each input, in order, with its folder.
+    inputs: Vec<(Loc, PathBuf)>,
     /// About the memory files loaded so far. Threads load them in any order, and some several times.
     warnings: Arc<Mutex<BTreeMap<(Loc, String), Diagnostic>>>,
 }
@@ -26,15 +28,23 @@ impl SearchPath {
         self.warnings.lock().iter().flat_map(|known| known.values().cloned()).collect()
     }
 
-    /// Only ordinary files count, since the name comes from the input and a device may never end.
-    pub(crate) fn find(&self, name: &str) -> Option<PathBuf> {
-        let mut candidates =
-            std::iter::once(name.into()).chain(self.folders.iter().map(|folder| folder.join(name)));
-        candidates.find(|path: &PathBuf| path.is_file())
+    /// Adds the folder of an input that starts at `start`, which is after those added before.
+    pub(crate) fn add_input(&mut self, start: Loc, folder: &Path) {
+        self.inputs.push((start, folder.to_owned()));
+        self.add(folder);
     }
 
-    pub(crate) fn read(&self, name: &str) -> io::Result<String> {
-        let path = self.find(name).ok_or_else(|| {
+    /// Finds the file that the input names at `loc`, whose own folder comes before the others.
+    ///
+    /// Only ordinary files count, since the name comes from the input and a device may never end.
+    pub(crate) fn find(&self, name: &str, loc: Loc) -> Option<PathBuf> {
+        let own = self.inputs.iter().rfind(|(start, _)| *start <= loc).map(|(_, folder)| folder);
+        let inside = own.into_iter().chain(&self.folders).map(|folder| folder.join(name));
+        std::iter::once(name.into()).chain(inside).find(|path: &PathBuf| path.is_file())
+    }
+
+    pub(crate) fn read(&self, name: &str, loc: Loc) -> io::Result<String> {
+        let path = self.find(name, loc).ok_or_else(|| {
             let folders: String = self
                 .folders
                 .iter()
@@ -51,7 +61,7 @@ impl SearchPath {
 
 impl MemoryFiles for SearchPath {
     fn load(&self, load: &MemoryLoad) -> Result<Bits, Box<Diagnostic>> {
-        let text = self.read(load.file).map_err(|cause| {
+        let text = self.read(load.file, load.loc).map_err(|cause| {
             let message = format!("cannot read the memory file `{}`: {cause}", load.file);
             Diagnostic::error(code::MEMORY_FILE, load.loc, message)
                 .with_help("`-I DIR` adds a folder to look in")

@@ -126,7 +126,7 @@ impl Quoter<'_> {
 
     fn hdl_excerpt(&mut self, span: Span) -> Option<Excerpt> {
         let lines = self.files.entry(span.file).or_insert_with(|| {
-            let text = self.diagnostics.search.read(&span.file).ok()?;
+            let text = self.diagnostics.search.read(&span.file, Loc::NONE).ok()?;
             Some(text.trim_start_matches('\u{feff}').lines().map(str::to_owned).collect())
         });
         let line = lines.as_ref()?.get((span.line as usize).checked_sub(1)?)?;

@@ -24,20 +24,23 @@ pub(super) const MACROS: &str = "
 // For event simulators: run all logic at start-up, wait until it has settled,
 // and take no start value for a clock edge.
 `ifdef SYNTHESIS
-  `define SIGWEAVE_START
-  `define SIGWEAVE_WAKE
-  `define SIGWEAVE_SETTLE
-  `define SIGWEAVE_AFTER_START
+  `define SIGWEAVE_HARDWARE
+`elsif YOSYS
+  `define SIGWEAVE_HARDWARE
 `elsif VERILATOR
-  `define SIGWEAVE_START
-  `define SIGWEAVE_WAKE
-  `define SIGWEAVE_SETTLE
-  `define SIGWEAVE_AFTER_START
 `else
+  `define SIGWEAVE_EVENTS
+`endif
+`ifdef SIGWEAVE_EVENTS
   `define SIGWEAVE_START reg sigweave$started; initial #0 sigweave$started = 1;
   `define SIGWEAVE_WAKE if (sigweave$started)
   `define SIGWEAVE_SETTLE #0
   `define SIGWEAVE_AFTER_START if ($realtime > 0)
+`else
+  `define SIGWEAVE_START
+  `define SIGWEAVE_WAKE
+  `define SIGWEAVE_SETTLE
+  `define SIGWEAVE_AFTER_START
 `endif
 ";
 

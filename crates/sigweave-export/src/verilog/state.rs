@@ -101,7 +101,7 @@ impl Writer<'_> {
             body += &format!("if ({}) {q} <= {value};\n    else ", trigger.test(true));
             if !self.graph.is_constant(control.value) {
                 // Synthesis takes a load for a level, but a simulator would only see its edge.
-                put!(self.blocks, "\n`ifndef SYNTHESIS");
+                put!(self.blocks, "\n`ifndef SIGWEAVE_HARDWARE");
                 let (data, active) = (self.name(control.value), trigger.test(true));
                 put!(
                     self.blocks,

@@ -11,6 +11,7 @@ mod merge;
 mod observer;
 mod operations;
 mod outer;
+mod outside;
 mod paths;
 mod schedule;
 mod storage;
@@ -30,7 +31,7 @@ pub(crate) use observer::Observer;
 pub(crate) use paths::{Arrival, Path, Paths};
 pub(crate) use schedule::Schedule;
 pub(crate) use storage::{LoggedWrite, Timing};
-pub(crate) use usage::Usages;
+pub(crate) use usage::{Usages, preset};
 pub(crate) use values::{Handle, Root, Source, Variable, VariableData};
 
 use crate::Options;
@@ -110,7 +111,9 @@ pub(crate) struct Evaluator<'a> {
     /// Where each variable was first written.
     pub(crate) write_locs: FxHashMap<Variable, Loc>,
     /// The signals of other modules that have had a blocking write.
-    assigned_outside: Vec<Root>,
+    assigned_outside: Vec<Variable>,
+    /// What belongs in `apart` once its first signal is assigned again. Until then, logic settles to the same.
+    apart_if_reassigned: Vec<([Root; 2], Loc)>,
     /// The variables of `Signal` operations that last across a wait.
     pub(crate) lasting_locals: FxHashMap<Value, Variable>,
     steps: u64,
@@ -149,6 +152,7 @@ impl<'a> Evaluator<'a> {
             assertions: Vec::new(),
             write_locs: FxHashMap::default(),
             assigned_outside: Vec::new(),
+            apart_if_reassigned: Vec::new(),
             lasting_locals: FxHashMap::default(),
             steps: 0,
             earlier_work: 0,
@@ -181,6 +185,7 @@ impl<'a> Evaluator<'a> {
         self.write_locs = FxHashMap::default();
         self.assertions.clear();
         self.assigned_outside.clear();
+        self.apart_if_reassigned.clear();
         (self.steps, self.earlier_work) = (0, self.graph.work());
         self.observer.iter_mut().for_each(Observer::begin_run);
     }

@@ -82,12 +82,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value that `signal` always has: that of its one drive, or a literal that nothing overwrites.
+    /// Zero is no such literal, since a signal that was forgotten has it too.
     fn stands_for(&self, signal: Value) -> Option<Value> {
         let (body, usage) = (self.body(), self.usages.signal(signal));
         let start = body.defining_op(signal).and_then(|op| op.operands.first().copied());
-        usage
-            .alias()
-            .or(start.filter(|&start| usage.is_never_written() && body.constant(start).is_some()))
+        usage.alias().or(start.filter(|&start| {
+            usage.is_never_written() && body.constant(start).is_some_and(|bits| !bits.is_zero())
+        }))
     }
 
     fn close_signal(&mut self, signal: Value) {

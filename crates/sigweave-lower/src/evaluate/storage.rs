@@ -136,11 +136,8 @@ impl Evaluator<'_> {
     }
 
     fn probe_place(&mut self, variable: Variable, slice: Slice<Net>, loc: Loc) -> Held {
-        let (slot, root) = (Timing::Blocking.slot(variable), self.variables[variable].root);
-        for &assigned in self.assigned_outside.iter().filter(|&&it| it != root && root.is_outside())
-        {
-            self.apart.entry([assigned, root]).or_insert(loc);
-        }
+        self.note_outside_read(variable, loc);
+        let slot = Timing::Blocking.slot(variable);
         let logged = self.log.get(&slot).map_or(0, Vec::len);
         let state = self.paths.state(self.path);
         // An observer needs to see which bits are wanted, even where the value is at hand.
@@ -339,6 +336,7 @@ impl Evaluator<'_> {
 
     pub(crate) fn write(&mut self, variable: Variable, timing: Timing, mut write: LoggedWrite) {
         self.observe_write(variable, &write.slice, write.enable, write.loc);
+        self.note_outside_write(variable, timing);
         let (slot, data) = (timing.slot(variable), &mut self.variables[variable]);
         if write.enable == Net::FALSE || write.slice.present == 0 {
             return;
@@ -347,12 +345,6 @@ impl Evaluator<'_> {
             data.has_non_blocking_write |=
                 timing == Timing::NonBlocking && self.mode != Mode::StartUp;
             self.write_locs.entry(variable).or_insert(write.loc);
-        }
-        if timing == Timing::Blocking
-            && data.root.is_outside()
-            && !self.assigned_outside.contains(&data.root)
-        {
-            self.assigned_outside.push(data.root);
         }
         let may_be_memory = self.mode == Mode::Clocked
             && !matches!(data.root, Root::Local | Root::Internal)

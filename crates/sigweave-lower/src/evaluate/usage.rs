@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
-use sigweave_ir::{Bits, Body, Definition, Meaning, Op, OpId, OpKind, Value};
+use sigweave_ir::{Bits, Body, Definition, Meaning, Op, OpId, OpKind, Start, Value};
 use sigweave_trace::{Projection, Selector, Tracer};
 
 #[derive(Clone, Copy, Default)]
@@ -17,7 +17,7 @@ pub(crate) struct Usage {
     other_writer: bool,
     /// Whether the module reads it outside the code that is being lowered, or hands it on.
     pub(crate) read_outside: bool,
-    /// Whether a process probes it just before a wait, as it does to find an edge.
+    /// Whether a process probes it just before a wait or passes it across one, as it does to find an edge.
     pub(crate) sampled: bool,
     /// The widest array in it that is read or driven as one, except at start-up.
     pub(crate) widest_access: u32,
@@ -40,8 +40,10 @@ pub(crate) struct Usages {
     signals: FxHashMap<Value, Usage>,
     /// The bits of each signal that its plain drives keep from showing its start value.
     plain_bits: FxHashMap<Value, Vec<Range<u32>>>,
-    /// The registers that drive a signal directly and have no start value, each with its bits there.
-    blank_registers: FxHashMap<Value, Vec<(OpId, Range<u32>)>>,
+    /// The registers that drive a signal through no logic, each with its bits there.
+    registers: FxHashMap<Value, Vec<(OpId, Range<u32>)>>,
+    /// The signals that an instance gets a reference to.
+    lent: EntitySet<Value>,
     outer: EntitySet<Value>,
     /// Values that are used for more than waiting on them, or than handing them to a sunk drive.
     used: SecondaryMap<Value, bool>,
@@ -77,8 +79,12 @@ impl Usages {
         self.plain_bits.get(&signal).map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn blank_registers(&self, signal: Value) -> &[(OpId, Range<u32>)] {
-        self.blank_registers.get(&signal).map_or(&[], Vec::as_slice)
+    pub(crate) fn registers(&self, signal: Value) -> &[(OpId, Range<u32>)] {
+        self.registers.get(&signal).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn is_lent(&self, signal: Value) -> bool {
+        self.lent.contains(signal)
     }
 
     /// Whether the module itself defines `value`, and not a region in it.
@@ -100,9 +106,14 @@ impl Usages {
     }
 }
 
-fn blank_register(body: &Body, value: Value) -> Option<OpId> {
-    let Definition::Result(op) = body[value].definition else { return None };
-    matches!(&body[op].kind, OpKind::Register(register) if register.starts_blank()).then_some(op)
+/// The start value of a register, unless that is zero.
+pub(crate) fn preset(op: &Op) -> Option<&Bits> {
+    match &op.kind {
+        OpKind::Register(register) if let Start::Value(bits) = &register.start => {
+            (!bits.is_zero()).then_some(bits)
+        }
+        _ => None,
+    }
 }
 
 struct Survey<'a> {
@@ -141,6 +152,18 @@ impl Survey<'_> {
                 self.operation(&body[inner], false, waits || op.kind != OpKind::Process);
             }
             for ops in body[region].blocks.iter().map(|&block| &body[block].ops) {
+                let passed = ops
+                    .last()
+                    .filter(|&&last| is_wait(last))
+                    .into_iter()
+                    .flat_map(|&last| &body[last].successors);
+                for &sample in passed.flat_map(|resume| &resume.arguments) {
+                    if let Some(probe) =
+                        body.defining_op(sample).filter(|op| op.kind == OpKind::Probe)
+                    {
+                        self.usage(probe.operands[0]).sampled = true;
+                    }
+                }
                 if let [before @ .., last] = &ops[..]
                     && is_wait(*last)
                     && before.iter().all(|&op| !body[op].kind.has_effect())
@@ -165,17 +188,8 @@ impl Survey<'_> {
             self.usage(op.operands[0]).other_writer = true;
         } else if fixed_target && op.operands.len() == 3 {
             let trace = self.tracer.trace(op.operands[0]);
-            let (body, root, bits) = (self.body, trace.root, trace.slice.reach());
-            let register = blank_register(body, op.operands[1]);
-            if let Some(register) = register {
-                self.usages.blank_registers.entry(root).or_default().push((register, bits.clone()));
-            }
-            let is_zero = |&start: &Value| body.constant(start).is_some_and(Bits::is_zero);
-            if register.is_none()
-                || !body.defining_op(root).is_some_and(|op| op.operands.iter().all(is_zero))
-            {
-                self.usages.plain_bits.entry(root).or_default().push(bits);
-            }
+            let (root, bits) = (trace.root, trace.slice.reach());
+            self.plain_drive(root, bits, op.operands[1]);
             let usage = self.usage(op.operands[0]);
             usage.plain_drives += 1;
             usage.whole_drive = whole.then_some(op.operands[1]);
@@ -183,6 +197,23 @@ impl Survey<'_> {
         } else {
             self.usages.behavioural.push(id);
             self.operation(op, false, true);
+        }
+    }
+
+    /// Notes that `value` drives `bits` of `signal` all the time.
+    fn plain_drive(&mut self, signal: Value, bits: Range<u32>, value: Value) {
+        let (body, mut blank) = (self.body, 0);
+        for (register, low) in body.registers_in(value) {
+            let (op, start) = (&body[register], bits.start.saturating_add(low).min(bits.end));
+            let own = start..start.saturating_add(body.ty(op.results[0]).width()).min(bits.end);
+            blank += if preset(op).is_none() { own.len() } else { 0 };
+            self.usages.registers.entry(signal).or_default().push((register, own));
+        }
+        let is_zero = |&start: &Value| body.constant(start).is_some_and(Bits::is_zero);
+        if blank < bits.len()
+            || !body.defining_op(signal).is_some_and(|op| op.operands.iter().all(is_zero))
+        {
+            self.usages.plain_bits.entry(signal).or_default().push(bits);
         }
     }
 
@@ -226,6 +257,9 @@ impl Survey<'_> {
             };
             if selects || op.kind == OpKind::Probe {
                 continue;
+            }
+            if let OpKind::Instance(_) = op.kind {
+                self.usages.lent.insert(self.tracer.trace(value).root);
             }
             let usage = self.usage(value);
             usage.other_writer = true;

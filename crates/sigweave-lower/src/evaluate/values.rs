@@ -36,13 +36,6 @@ pub(crate) enum Root {
     Local,
 }
 
-impl Root {
-    /// Whether the signal belongs to another module, or to none.
-    pub(crate) fn is_outside(self) -> bool {
-        matches!(self, Root::Foreign(_) | Root::Global(_))
-    }
-}
-
 pub(crate) struct VariableData {
     pub(crate) root: Root,
     pub(crate) ty: Type,

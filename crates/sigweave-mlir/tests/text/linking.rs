@@ -91,3 +91,11 @@ fn each_file_keeps_its_top_level_operations() {
     let printed = print(&link(&[cast, &cast.replace("i1", "i2")]).unwrap());
     assert_eq!(printed, format!("{cast}\n%1 = builtin.unrealized_conversion_cast to i2\n"));
 }
+
+#[test]
+fn a_stub_gives_way_to_a_definition_in_another_file() {
+    let stub = "hw.module private @leaf(out y: i1) {
+        %s = llhd.sig : <i1>\n%0 = llhd.prb %s : i1\nhw.output %0 : i1\n}";
+    let defined = leaf("", true);
+    assert_eq!(print(&link(&[stub, &defined]).unwrap()), print(&link(&[&defined]).unwrap()));
+}

@@ -96,6 +96,8 @@ fn a_memory_file_is_found_beside_the_input_or_in_a_named_folder() {
     folder.run("synth rom.mlir").assert_error(2, "cannot read the memory file `words.mem`");
     folder.output("sim rom.mlir -I data --netlist --vectors vectors.csv");
     folder.output("sim data/rom.mlir --netlist --vectors vectors.csv");
+    let folder = folder.with("other/a.mlir", UART).with("other/words.mem", "0 0");
+    folder.output("sim other/a.mlir data/rom.mlir --top rom --vectors vectors.csv");
     let folder = folder.with("words.mem", "12 34\n56");
     for command in ["synth rom.mlir", "sim rom.mlir --vectors vectors.csv"] {
         let told = folder.run(command).err;

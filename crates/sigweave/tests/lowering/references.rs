@@ -1,6 +1,8 @@
 //! Processes that reach the signals of other modules, and tasks.
 
-use crate::{module, on_edges, refusals, state};
+use sigweave::Options;
+
+use crate::{module, on_change, on_edges, parse, refusals, state};
 
 /// A module whose `code` has the references `%first` and `%second`, and a top that gives it `signals`.
 fn with_child(code: &str, signals: [&str; 2]) -> String {
@@ -29,6 +31,38 @@ fn a_read_after_a_write_is_refused_if_two_references_are_one_signal() {
             "unsynthesizable: this reads a signal that was just assigned through another reference to it"
         ]
     );
+}
+
+#[test]
+fn a_reference_that_an_instance_hands_back_is_the_same_signal() {
+    let mirror = "hw.module private @mirror(in %p: !llhd.ref<i4>, out same: !llhd.ref<i4>) {
+        hw.output %p : !llhd.ref<i4>\n}\n";
+    let instance =
+        "%back = hw.instance \"u\" @mirror(p: %t: !llhd.ref<i4>) -> (same: !llhd.ref<i4>)\n";
+    let code = "llhd.drv %t, %a after %now : i4\n%seen = llhd.prb %back : i4
+        llhd.drv %q, %seen after %delta : i4\ncf.br ^end";
+    let text = mirror.to_owned() + &module(&(instance.to_owned() + &on_edges(&["clk"], code)));
+    assert!(refusals(&text)[0].contains("another reference"));
+}
+
+#[test]
+fn logic_may_read_what_it_has_assigned_through_another_reference() {
+    let code = "llhd.drv %first, %a after %now : i4\n%seen = llhd.prb %second : i4
+        llhd.drv %q, %seen after %now : i4\n";
+    let process = |more: &str| on_change(&format!("{code}{more}\ncf.br ^end"));
+    assert_eq!(state(&with_child(&process(""), ["%t", "%t"])), [0; 3]);
+    let reassigns = process("llhd.drv %first, %b after %now : i4");
+    assert!(refusals(&with_child(&reassigns, ["%t", "%t"]))[0].contains("another reference"));
+}
+
+#[test]
+fn a_module_that_drives_a_global_is_no_black_box() {
+    let drive = "%shared = llhd.get_global_signal @g : <i4>\nllhd.drv %shared, %a after %now : i4";
+    let text = format!("llhd.global_signal @g : i4\n{}", with_child(drive, ["%t", "%other"]));
+    let mut options = Options::default();
+    options.black_boxes.push("child".into());
+    let refusal = parse(&text).synthesize(&options).unwrap_err().to_string();
+    assert!(refusal.contains("it may drive the global `g`"), "{refusal}");
 }
 
 #[test]

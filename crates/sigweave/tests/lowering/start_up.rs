@@ -50,10 +50,25 @@ fn outputs(text: &str, steps: &[[u8; 2]]) -> String {
 
 #[test]
 fn an_initial_block_starts_the_seq_register_that_drives_its_signal() {
-    let register = "%clock = seq.to_clock %clk\n%r = seq.firreg %a clock %clock : i4
-        llhd.drv %t, %r after %delta : i4\n%value = llhd.prb %t : i4\nllhd.drv %q, %value after %now : i4";
-    let text = module(&format!("{SET_FIVE}{register}"));
-    assert_eq!((state(&text), outputs(&text, &[[0, 0], [1, 0]])), ([4, 0, 0], "50".into()));
+    let halves = "%bits = comb.extract %a from 0 : (i4) -> i2
+        %high = seq.firreg %bits clock %clock : i2\n%low = seq.firreg %at clock %clock preset 2 : i2
+        %r = comb.concat %high, %low : i2, i2";
+    for register in ["%r = seq.firreg %a clock %clock : i4", halves] {
+        let text = module(&format!(
+            "{SET_FIVE}%clock = seq.to_clock %clk\n{register}\nllhd.drv %t, %r after %delta : i4
+             %value = llhd.prb %t : i4\nllhd.drv %q, %value after %now : i4"
+        ));
+        assert_eq!((state(&text), outputs(&text, &[[0, 0], [1, 0]])), ([4, 0, 0], "50".into()));
+    }
+}
+
+#[test]
+fn a_reset_that_nothing_writes_is_still_a_level() {
+    let tied = "%tied = llhd.sig %true : i1\n%held = llhd.prb %tied : i1\n";
+    let code =
+        "%next = comb.mux %held, %c5, %a : i4\nllhd.drv %q, %next after %delta : i4\ncf.br ^end";
+    let text = module(&(tied.to_owned() + &on_edges(&["clk", "held"], code)));
+    assert_eq!(outputs(&text, &[[0, 0], [1, 0]]), "55");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use sigweave_ir::{Diagnostic, Loc, OpKind, code};
 use sigweave_logic::Net;
 
 use super::Planner;
-use crate::evaluate::{Evaluator, Root, Source, Timing, Variable};
+use crate::evaluate::{Evaluator, Root, Source, Timing, Variable, preset};
 use crate::process::plan::Drive;
 use crate::symbolic::{Piece, Segments};
 
@@ -28,23 +28,32 @@ impl Planner<'_> {
                     let known = self.evaluator.graph.is_constant(start);
                     let start = if known { start } else { self.unknown_start(variable, all) };
                     self.additions.starts.push((variable, start));
-                    self.start_blank_registers(variable, loc);
+                    self.start_driving_registers(variable, loc);
                 }
             }
         }
     }
 
     /// CIRCT's own lowering leaves an `initial` block to write the signal that its register drives.
-    fn start_blank_registers(&mut self, variable: Variable, loc: Loc) {
+    fn start_driving_registers(&mut self, variable: Variable, loc: Loc) {
         let Root::Signal(signal) = self.evaluator.variables[variable].root else { return };
-        for (register, bits) in self.evaluator.usages.blank_registers(signal).to_vec() {
-            let zero = self.evaluator.graph.zero(self.evaluator.variables[variable].width());
-            let start = self.evaluator.started_over(variable, zero);
+        for (register, bits) in self.evaluator.usages.registers(signal).to_vec() {
+            let (body, Evaluator { graph, start_state, .. }) =
+                (self.evaluator.body(), &self.evaluator);
+            let writes =
+                |timing: Timing| start_state.overlapping(graph, timing.slot(variable), &bits);
+            if writes(Timing::Blocking).is_empty() && writes(Timing::NonBlocking).is_empty() {
+                continue;
+            }
+            let mut base = self.evaluator.declared_start(variable);
+            if let Some(preset) = preset(&body[register]) {
+                let preset = self.evaluator.graph.constant(preset.resize(bits.len() as u32, false));
+                base = self.evaluator.graph.overlay(base, bits.start, preset);
+            }
+            let start = self.evaluator.started_over(variable, base);
             let start = self.evaluator.graph.slice(start, bits.start, bits.len() as u32);
-            let width =
-                self.evaluator.body().ty(self.evaluator.body()[register].results[0]).width();
+            let width = body.ty(body[register].results[0]).width();
             match self.evaluator.graph.as_constant(start) {
-                Some(start) if start.is_zero() => {}
                 Some(start) => {
                     self.additions.register_starts.push((register, start.resize(width, false)))
                 }

@@ -119,24 +119,27 @@ impl Compiler<'_> {
         });
     }
 
-    /// Gives each blank register what `initial` blocks have left in the signal that it drives.
+    /// Gives each register what `initial` blocks have left in the signal that it drives.
     pub(super) fn start_from_signals(&mut self, block: BlockId) {
         let body = self.body;
         if !self.code.tasks.iter().any(|task| task.role == Role::Initial) {
             return;
         }
+        let mut copies = Vec::new();
         for drive in body[block].ops.iter().map(|&op| &body[op]) {
-            if let Some(from) = self.continuous_target(drive)
-                && let Some(OpKind::Register(register)) =
-                    body.defining_op(drive.operands[1]).map(|op| &op.kind)
-                && register.starts_blank()
-            {
-                let to = self.home(drive.operands[1]).span().start;
-                self.add_task(Role::Initial, drive.loc, |c| {
-                    c.push(Instruction::Publish { to, from })
+            let Some(signal) = self.continuous_target(drive) else { continue };
+            for (register, low) in body.registers_in(drive.operands[1]) {
+                let state = self.home(body[register].results[0]).span();
+                copies.push(Instruction::Publish {
+                    to: state.start,
+                    from: signal.part(low.into(), state.width),
                 });
             }
         }
+        // In one task, since the first change would drive the whole signal anew.
+        self.add_task(Role::Initial, Loc::NONE, |c| {
+            copies.into_iter().for_each(|copy| c.push(copy))
+        });
     }
 
     /// Starts the state of `op` as the bits that it drives start.
