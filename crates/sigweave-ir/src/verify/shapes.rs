@@ -28,11 +28,6 @@ pub(super) fn integer(ty: Type) -> Check {
     )
 }
 
-/// No syntax gives the type of an index, so that of an unknown operation's result stays hidden.
-pub(super) fn index(ty: Type) -> Check {
-    if *ty.kind() == TypeKind::Unknown { Ok(()) } else { integer(ty) }
-}
-
 pub(super) fn bits(ty: Type) -> Check {
     expect(ty, ty.is_hardware() || ty.is_parametric(), "a hardware type")
 }

@@ -1,9 +1,7 @@
 //! The types of each operation's operands and results.
 
 use super::arity::check_counts;
-use super::shapes::{
-    array, bit, bits, bounded, expect, index, integer, member, mutable, structure, time,
-};
+use super::shapes::{array, bit, bits, bounded, expect, integer, member, mutable, structure, time};
 use super::{Check, Checker, require};
 use crate::{Foreign, Meaning, Op, OpKind as K, ReadMem, Syntax, Type, TypeKind, UnaryOp, Value};
 
@@ -155,9 +153,9 @@ impl Checker<'_> {
                     "the result is not as long as the operands together",
                 )
             }
-            K::ArrayGet => index(operand(1)).and(self.same(result(), array(operand(0))?.0)),
-            K::ArraySlice => index(operand(1)).and(self.check_slice(operand(0), result())),
-            K::ArrayInject => index(operand(1))
+            K::ArrayGet => integer(operand(1)).and(self.same(result(), array(operand(0))?.0)),
+            K::ArraySlice => integer(operand(1)).and(self.check_slice(operand(0), result())),
+            K::ArrayInject => integer(operand(1))
                 .and(self.same(operand(2), array(operand(0))?.0))
                 .and(self.same(result(), operand(0))),
             K::StructCreate => {
@@ -194,11 +192,11 @@ impl Checker<'_> {
             K::GlobalSignal(name) => self.check_global(op.results[0], name),
             K::SignalExtract => {
                 let (whole, part) = (whole()?, part()?);
-                integer(whole).and(integer(part)).and(index(operand(1)))?;
+                integer(whole).and(integer(part)).and(integer(operand(1)))?;
                 self.widths(op, part.width() <= whole.width(), "the slice is wider than the signal")
             }
-            K::SignalArrayGet => index(operand(1)).and(self.same(part()?, array(whole()?)?.0)),
-            K::SignalArraySlice => index(operand(1)).and(self.check_slice(whole()?, part()?)),
+            K::SignalArrayGet => integer(operand(1)).and(self.same(part()?, array(whole()?)?.0)),
+            K::SignalArraySlice => integer(operand(1)).and(self.check_slice(whole()?, part()?)),
             K::SignalField { field } => self.same(part()?, member(whole()?, field)?),
             K::Probe => self.is(op.results[0], whole()?),
             K::Drive => self
@@ -234,6 +232,6 @@ impl Checker<'_> {
             "each dimension needs a lowest index and a direction",
         )?;
         how.lows.iter().try_fold(ty, |ty, _| array(ty).map(|(element, _)| element))?;
-        self.types(&op.operands[2..]).try_for_each(index)
+        self.types(&op.operands[2..]).try_for_each(integer)
     }
 }

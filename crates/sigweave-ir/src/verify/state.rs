@@ -1,6 +1,6 @@
 //! The types of the operations that make clocks or hold state.
 
-use super::shapes::{array, bit, bits, clock, index, integer, kind_is, mutable};
+use super::shapes::{array, bit, bits, clock, integer, kind_is, mutable};
 use super::{Check, Checker, require};
 use crate::{
     Control, FirMemPort, Limits, Memory, Op, OpKind as K, Register, Start, Type, TypeKind, Value,
@@ -82,7 +82,7 @@ impl Checker<'_> {
             !port.has_mask || port.writes && mask.is_some(),
             "only a write to a memory with a mask can have one",
         )?;
-        index(operand(1)).and(clock(operand(2)))?;
+        integer(operand(1)).and(clock(operand(2)))?;
         let (bit, mask) = (Type::int(1), mask.unwrap_or(word));
         let rest = [
             (port.has_enable, bit),

@@ -7,6 +7,7 @@ mod core;
 mod cursor;
 mod foreign;
 mod generic;
+mod indices;
 mod llhd;
 mod location;
 mod meaning;

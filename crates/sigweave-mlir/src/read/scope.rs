@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use sigweave_ir::{Block, BlockId, Body, Definition, Loc, Name, RegionId, Type, TypeKind, Value};
 
+use super::indices::reveal_index_types;
 use super::{Reader, Result, invalid};
 
 pub(super) static UNKNOWN: LazyLock<Type> = LazyLock::new(|| Type::new(TypeKind::Unknown));
@@ -218,6 +219,7 @@ impl<'a> Reader<'a> {
         if let Some((loc, name)) = awaited.min() {
             return Err(invalid(loc, format!("`^{name}` is not a block of this region")));
         }
+        reveal_index_types(&mut body);
         body.ops.shrink_to_fit();
         body.values.shrink_to_fit();
         Ok(body)

@@ -142,6 +142,28 @@ fn an_unknown_operation_matters_only_if_hardware_depends_on_it() {
 }
 
 #[test]
+fn an_index_from_an_unknown_operation_is_refused_though_no_syntax_gives_its_type() {
+    let declarations = "%i = vendor.pick %at
+        %row = hw.array_create %c0, %c1, %c1, %c5 : i4\n%words = llhd.sig %row : !hw.array<4xi4>\n";
+    let uses = [
+        "%bit = llhd.sig.extract %q from %i : <i4> -> <i1>\nllhd.drv %bit, %s after %now : i1",
+        "%word = llhd.sig.array_get %words[%i] : <!hw.array<4xi4>>
+        %found = llhd.prb %word : i4\nllhd.drv %q, %found after %now : i4",
+        "%part = hw.array_slice %row[%i] : (!hw.array<4xi4>) -> !hw.array<1xi4>
+        %found = hw.bitcast %part : (!hw.array<1xi4>) -> i4\nllhd.drv %q, %found after %now : i4",
+    ];
+    for code in uses {
+        for placed in [code.to_owned(), on_edges(&["clk"], &format!("{code}\ncf.br ^end"))] {
+            assert_eq!(
+                refusals(&module(&format!("{declarations}{placed}"))),
+                ["unknown-operation: hardware depends on the unknown operation `vendor.pick`"],
+                "{placed}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_time_of_the_simulation_is_not_hardware() {
     let code = "%time = llhd.current_time\n%number = llhd.time_to_int %time
         %low = comb.extract %number from 0 : (i64) -> i4\nllhd.drv %q, %low after %delta : i4\ncf.br ^end";
