@@ -64,7 +64,7 @@ pub(super) fn translate(
     ops().for_each(|op| translator.declare(op));
     ops().for_each(|op| translator.operation(op, keep_assertions));
     let signals =
-        overlaps.iter().filter_map(|overlap| Some((overlap, translator.nets[overlap.signal]?)));
+        overlaps.iter().filter_map(|overlap| Some((overlap, translator.wire_of(overlap.signal)?)));
     translator.errors.extend(conflicts(body, &translator.module, signals));
     translator.module.names.append(&mut translator.hints);
     (translator.module, translator.errors)
@@ -202,6 +202,12 @@ impl Translator<'_> {
         self.hints.extend(named.map(|name| NamedNet { name, net, ty, declared: false, loc }));
     }
 
+    /// The wire that `reference` names, if it is a whole signal of this module.
+    fn wire_of(&self, reference: Value) -> Option<Net> {
+        let is_signal = self.body.defining_op(reference)?.kind == OpKind::Signal;
+        self.nets[reference].filter(|_| is_signal)
+    }
+
     fn start_signal(&mut self, op: &Op) {
         let wire = self.net(op.results[0]);
         if let Some(leaf) = self.module.graph.as_leaf(wire)
@@ -220,7 +226,7 @@ impl Translator<'_> {
         if self.body.ty(op.operands[1]).width() == 0 {
             return;
         }
-        let whole = self.nets[op.operands[0]].and_then(|wire| self.module.graph.as_leaf(wire));
+        let whole = self.wire_of(op.operands[0]).and_then(|wire| self.module.graph.as_leaf(wire));
         match whole.filter(|_| op.operands.len() == 3) {
             Some(wire) => self.module.cells[wire].1 = Cell::Wire(self.net(op.operands[1])),
             None => self.errors.push(unknown_signal(op.loc)),
@@ -231,9 +237,7 @@ impl Translator<'_> {
         let (reference, result) = (op.operands[0], op.results[0]);
         let ty = self.body.ty(result);
         let root = self.tracer.trace(reference).root;
-        let net = match self.nets[root]
-            .filter(|_| self.body.defining_op(root).is_some_and(|op| op.kind == OpKind::Signal))
-        {
+        let net = match self.wire_of(root) {
             Some(wire) if root == reference => wire,
             Some(wire) => {
                 let mut slice = Slice::whole(self.module.graph.width(wire));

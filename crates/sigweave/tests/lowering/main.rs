@@ -164,6 +164,16 @@ fn an_index_from_an_unknown_operation_is_refused_though_no_syntax_gives_its_type
 }
 
 #[test]
+fn two_drives_of_a_reference_from_an_unknown_operation_are_refused() {
+    let body = "%far = \"vendor.locate\"() : () -> !llhd.ref<i4>
+        llhd.drv %far, %a after %now : i4\nllhd.drv %far, %b after %now : i4
+        %seen = \"vendor.peek\"(%far) : (!llhd.ref<i4>) -> i4";
+    let found = refusals(&module(body));
+    let expected = "unsynthesizable: it cannot be told which signal this refers to";
+    assert!(found.iter().any(|refusal| refusal == expected), "{found:?}");
+}
+
+#[test]
 fn the_time_of_the_simulation_is_not_hardware() {
     let code = "%time = llhd.current_time\n%number = llhd.time_to_int %time
         %low = comb.extract %number from 0 : (i64) -> i4\nllhd.drv %q, %low after %delta : i4\ncf.br ^end";
