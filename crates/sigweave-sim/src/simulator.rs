@@ -121,9 +121,7 @@ pub trait Simulator {
 
     /// Gives `values` those of all pins.
     fn update(&self, values: &mut Values) {
-        let inputs = self.inputs().len();
-        for (pin, slot) in values.slots.iter().enumerate() {
-            let value = if pin < inputs { self.input(pin) } else { self.get(pin - inputs) };
+        for (slot, value) in values.slots.iter().zip(self.values()) {
             values.words[slot.range()].copy_from_slice(value.words());
         }
     }
@@ -167,6 +165,7 @@ impl Signal {
         self.runs.iter().for_each(|run| present.set_slice(run.low, &Bits::ones(run.span.width)));
         present
     }
+
     /// The value in the simulator that listed this signal. Bits that it lacks are zero.
     pub fn value(&self, simulator: &dyn Simulator) -> Bits {
         let mut value = Bits::zero(self.width);

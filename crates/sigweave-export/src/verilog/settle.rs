@@ -7,7 +7,6 @@
 //!
 //! In SystemVerilog a start value is no event, so each `always @*` also reads a variable that makes one.
 
-use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 use sigweave_netlist::{Cell, Module, ModuleId, Net, Netlist};
 
@@ -78,26 +77,20 @@ impl<'a> Derived<'a> {
 
 /// The inputs of `module` that reach what a clock edge loads.
 pub(super) fn loaded_inputs(module: &Module) -> FxHashSet<Net> {
-    let mut loaded = vec![false; module.graph.size()];
-    let mut mark = |net: Net| loaded[net.index()] = true;
+    let mut pins = Vec::new();
     for (_, cell) in module.cells.values() {
         match cell {
             Cell::Register(register) => {
-                let reset = register.reset.as_ref().map(|reset| reset.active);
-                [register.data, register.enable].into_iter().chain(reset).for_each(&mut mark);
+                pins.extend([register.data, register.enable]);
+                pins.extend(register.reset.as_ref().map(|reset| reset.active));
             }
             Cell::Memory(memory) => {
-                let pins =
-                    memory.writes.iter().flat_map(|port| [port.address, port.data, port.mask]);
-                pins.for_each(&mut mark);
+                let ports = memory.writes.iter();
+                pins.extend(ports.flat_map(|port| [port.address, port.data, port.mask]));
             }
             _ => {}
         }
     }
-    for net in module.graph.nets().rev() {
-        if loaded[net.index()] {
-            module.graph.operands(net).iter().for_each(|operand| loaded[operand.index()] = true);
-        }
-    }
-    module.inputs().map(|port| port.net).filter(|net| loaded[net.index()]).collect()
+    let loaded = module.graph.cone(pins, |_| true);
+    module.inputs().map(|port| port.net).filter(|net| loaded.binary_search(net).is_ok()).collect()
 }

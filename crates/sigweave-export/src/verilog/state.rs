@@ -15,7 +15,7 @@ struct Trigger {
     name: String,
     high: bool,
     /// Whether it is a settled copy of the signal.
-    derived: bool,
+    is_copy: bool,
 }
 
 impl Trigger {
@@ -29,21 +29,21 @@ impl Trigger {
 
     /// What stands before the statement that this clocks. A clock that starts low falls from `x`.
     fn guard(&self) -> &'static str {
-        if self.derived || !self.high { AFTER_START } else { "" }
+        if self.is_copy || !self.high { AFTER_START } else { "" }
     }
 }
 
 impl Writer<'_> {
     fn trigger(&mut self, Level { net, high }: Level, races: bool) -> Trigger {
-        let derived = races || self.derived.holds(self.id, net);
-        let name = if derived {
+        let is_copy = races || self.derived.holds(self.id, net);
+        let name = if is_copy {
             let wanted = self.plan.names.of(net).map_or("control", |name| name);
             let signal = self.bits(net, 0, 1);
             self.settled(wanted, signal)
         } else {
             self.name(net)
         };
-        Trigger { name, high, derived }
+        Trigger { name, high, is_copy }
     }
 
     /// The name of a copy of the one-bit expression `signal`, which changes once logic has settled.
@@ -135,13 +135,13 @@ impl Writer<'_> {
         for control in controls {
             let level = Level::of(self.graph, control.active);
             let plain =
-                Trigger { name: self.bits(level.net, 0, 1), high: level.high, derived: false };
+                Trigger { name: self.bits(level.net, 0, 1), high: level.high, is_copy: false };
             triggers.push(if triggers.is_empty() {
                 self.trigger(level, false)
             } else {
                 let wanted = self.plan.names.of(level.net).map_or("control", |name| name);
                 let name = self.settled(wanted, format!("{earlier_idle}{}", plain.test(true)));
-                Trigger { name, high: true, derived: true }
+                Trigger { name, high: true, is_copy: true }
             });
             earlier_idle += &format!("{} && ", plain.test(false));
         }

@@ -12,6 +12,7 @@ impl Evaluator<'_> {
             Root::Internal | Root::Local => false,
         }
     }
+
     pub(super) fn note_outside_read(&mut self, variable: Variable, loc: Loc) {
         let root = self.variables[variable].root;
         if self.assigned_outside.is_empty() || !self.is_known_outside(root) {

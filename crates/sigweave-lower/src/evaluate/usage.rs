@@ -29,6 +29,7 @@ impl Usage {
     pub(crate) fn is_never_written(&self) -> bool {
         self.plain_drives == 0 && !self.other_writer
     }
+
     /// The value that the signal is another name for.
     pub(crate) fn alias(&self) -> Option<Value> {
         self.whole_drive.filter(|_| self.plain_drives == 1 && !self.other_writer)

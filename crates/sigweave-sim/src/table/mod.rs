@@ -6,4 +6,4 @@ mod write;
 
 pub use number::table_value;
 pub use read::{Row, TableError, TableReader};
-pub use write::TableWriter;
+pub use write::{TableWriter, write_table};

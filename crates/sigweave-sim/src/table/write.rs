@@ -2,8 +2,17 @@
 
 use std::io;
 
+use sigweave_ir::Bits;
+
 use super::number::spell;
 use crate::Pin;
+
+/// Writes a whole table. Each step has a value for each pin.
+pub fn write_table(out: impl io::Write, pins: &[Pin], steps: &[Vec<Bits>]) -> io::Result<()> {
+    let mut table = TableWriter::new(out, pins)?;
+    steps.iter().try_for_each(|values| table.row(values.iter().map(Bits::words)))?;
+    table.finish()
+}
 
 /// Writes a table a row at a time.
 pub struct TableWriter<W: io::Write> {

@@ -6,8 +6,7 @@ mod prose;
 use std::io::{self, Write};
 
 use sigweave_equiv::{Budget, Change, Counterexample, Side, Verdict, changes, compare};
-use sigweave_ir::Bits;
-use sigweave_sim::TableWriter;
+use sigweave_sim::write_table;
 
 use crate::simulate::only_top;
 use crate::{Design, Error, Netlist, Options, Simulation, SimulationReport, Stimulus};
@@ -45,7 +44,7 @@ impl Design {
         // The vectors have to do for the user what they are said to: pass on one design and fail on the other.
         let replays = |found: &Counterexample| {
             let mut table = Vec::new();
-            write_table(found, &mut table).is_ok()
+            write_table(&mut table, &found.pins, &found.steps).is_ok()
                 && self.replay(options, &table).is_ok_and(|report| report.passed())
                 && new.replay(options, &table).is_ok_and(|report| report.mismatches > 0)
         };
@@ -66,12 +65,6 @@ impl Design {
     }
 }
 
-fn write_table(found: &Counterexample, out: &mut impl Write) -> io::Result<()> {
-    let mut table = TableWriter::new(out, &found.pins)?;
-    found.steps.iter().try_for_each(|values| table.row(values.iter().map(Bits::words)))?;
-    table.finish()
-}
-
 impl Diff {
     /// Writes the report. `vectors` is where it says that those of a difference are.
     pub fn write(
@@ -90,7 +83,7 @@ impl Diff {
     /// Writes the table that leads to a difference, if there is one. It expects the old outputs.
     pub fn write_vectors(&self, out: &mut impl Write) -> io::Result<()> {
         match &self.verdict {
-            Verdict::Different(found) => write_table(found, out),
+            Verdict::Different(found) => write_table(out, &found.pins, &found.steps),
             _ => Ok(()),
         }
     }

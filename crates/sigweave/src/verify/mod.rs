@@ -6,9 +6,9 @@ mod tests;
 use std::fmt;
 use std::io::{self, Write};
 
-use sigweave_ir::{Bits, Diagnostic, Name, Severity};
+use sigweave_ir::{Diagnostic, Name, Severity};
 use sigweave_sim::{
-    Activity, Difference, ModuleVerdict, TableWriter, Verdict, VerifyOptions, table_value,
+    Activity, Difference, ModuleVerdict, Verdict, VerifyOptions, table_value, write_table,
 };
 
 use crate::{Design, Diagnostics, Error, Netlist, Options};
@@ -106,9 +106,7 @@ impl Verification {
     /// Writes the table that leads to the first difference. It expects the outputs of the source.
     pub fn write_vectors(&self, out: &mut impl Write) -> io::Result<()> {
         let Some((_, difference)) = self.difference() else { return Ok(()) };
-        let mut table = TableWriter::new(out, &difference.pins)?;
-        difference.steps.iter().try_for_each(|values| table.row(values.iter().map(Bits::words)))?;
-        table.finish()
+        write_table(out, &difference.pins, &difference.steps)
     }
 }
 
