@@ -40,6 +40,8 @@ struct Node {
     first_operand: u32,
     operand_count: u32,
     loc: Loc,
+    /// The first node that has this one as its greatest operand, or [`Net::EMPTY`].
+    first_user: Net,
 }
 
 #[derive(Clone, Debug)]
@@ -49,11 +51,15 @@ pub struct Graph {
     /// Beside each operand, the sum of the widths of the node's operands before it.
     lows: Vec<u32>,
     constants: Vec<Bits>,
-    /// Each node with its hash, so that the table grows without looking at the nodes.
+    /// Each node that is no `first_user`, with its hash, so that the table grows without looking at
+    /// the nodes.
     shared: HashTable<(u32, Net)>,
     work: u64,
     loc: Loc,
 }
+
+/// What a new node of logic counts for as work, by the memory that it keeps.
+const WORK_PER_NODE: u64 = 8;
 
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
@@ -72,7 +78,7 @@ impl Graph {
             operands: Vec::with_capacity(2 * nodes),
             lows: Vec::with_capacity(2 * nodes),
             constants: Vec::new(),
-            shared: HashTable::with_capacity(nodes),
+            shared: HashTable::with_capacity(nodes / 2),
             work: 0,
             loc: Loc::NONE,
         };
@@ -92,7 +98,8 @@ impl Graph {
         self.nodes.len()
     }
 
-    /// Grows with the time and the memory that building has taken: by operands, and by words of constants.
+    /// Grows with the time and the memory that building has taken: by operands, by words of constants,
+    /// and by new logic.
     pub fn work(&self) -> u64 {
         self.work
     }
@@ -269,14 +276,27 @@ impl Graph {
     }
 
     /// The node exactly as given, shared with an equal one.
+    ///
+    /// Most nodes are the first to use a net that was just made. They are found through that net,
+    /// which is still in the cache, while a look into the table of a large graph is a miss.
     pub(crate) fn intern(&mut self, operator: Operator, width: u32, operands: &[Net]) -> Net {
         self.work += operands.len() as u64;
-        let hash = FxBuildHasher.hash_one((operator, width, operands)) as u32;
-        let same = |net| {
-            let (node, own) = (&self.nodes[net], self.operands(net));
+        let same = |graph: &Graph, net| {
+            let (node, own) = (&graph.nodes[net], graph.operands(net));
             (node.operator, node.width) == (operator, width) && own.iter().eq(operands)
         };
-        self.find(hash, same).unwrap_or_else(|| self.add(hash, operator, width, operands))
+        if let Some(&newest) = operands.iter().max() {
+            let first_user = self.nodes[newest].first_user;
+            if first_user == Net::EMPTY {
+                self.nodes[newest].first_user = self.nodes.next_key();
+                return self.add(operator, width, operands);
+            } else if same(self, first_user) {
+                return first_user;
+            }
+        }
+        let hash = FxBuildHasher.hash_one((operator, width, operands)) as u32;
+        let known = self.find(hash, |net| same(self, net));
+        known.unwrap_or_else(|| self.add_to_table(hash, operator, width, operands))
     }
 
     fn add_constant(&mut self, bits: Bits) -> Net {
@@ -285,7 +305,7 @@ impl Graph {
         self.find(hash, |net| self.as_constant(net) == Some(&bits)).unwrap_or_else(|| {
             let (id, width) = (ConstantId(self.constants.len() as u32), bits.width());
             self.constants.push(bits);
-            self.add(hash, Operator::Constant(id), width, &[])
+            self.add_to_table(hash, Operator::Constant(id), width, &[])
         })
     }
 
@@ -294,7 +314,14 @@ impl Graph {
         found.map(|&(_, net)| net)
     }
 
-    fn add(&mut self, hash: u32, operator: Operator, width: u32, operands: &[Net]) -> Net {
+    fn add_to_table(&mut self, hash: u32, operator: Operator, width: u32, operands: &[Net]) -> Net {
+        let net = self.add(operator, width, operands);
+        self.shared.insert_unique(spread(hash), (hash, net), |&(hash, _)| spread(hash));
+        net
+    }
+
+    fn add(&mut self, operator: Operator, width: u32, operands: &[Net]) -> Net {
+        self.work += if operands.is_empty() { 0 } else { WORK_PER_NODE };
         let first_operand = self.operands.len() as u32;
         let mut low = 0u32;
         for &operand in operands {
@@ -303,10 +330,7 @@ impl Graph {
             self.lows.push(low);
             low = low.wrapping_add(self.width(operand));
         }
-        let operand_count = operands.len() as u32;
-        let net =
-            self.nodes.push(Node { operator, width, first_operand, operand_count, loc: self.loc });
-        self.shared.insert_unique(spread(hash), (hash, net), |&(hash, _)| spread(hash));
-        net
+        let (operand_count, loc, first_user) = (operands.len() as u32, self.loc, Net::EMPTY);
+        self.nodes.push(Node { operator, width, first_operand, operand_count, loc, first_user })
     }
 }
