@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::loops::{Unrolling, is_worth_asking};
 use super::values::Held;
-use super::{Arrival, Evaluator, Frame, Path, Refusal, Root, Schedule, refusal};
+use super::{Arrival, Evaluator, Frame, Path, Refusal, Root, Schedule, refusal, steps};
 use crate::foreign::undefined_function;
 
 /// Calls and regions nest on the stack, which is grown in steps of this size.
@@ -96,8 +96,12 @@ impl<'a> Evaluator<'a> {
             walk.cycles.push((cycle.clone(), Unrolling::default()));
         }
         self.steps += 1;
-        let arrivals = std::mem::take(&mut walk.pending[position]);
-        let Some(arrival) = self.paths.merge(&mut self.graph, arrivals) else { return Ok(()) };
+        // Most blocks have one way in, and in a loop its list is worth keeping.
+        let arrival = match &mut walk.pending[position] {
+            arrivals if arrivals.len() < 2 => arrivals.pop(),
+            arrivals => self.paths.merge(&mut self.graph, std::mem::take(arrivals)),
+        };
+        let Some(arrival) = arrival else { return Ok(()) };
         let Some((&terminator, ops)) = body[block].ops.split_last() else { return Ok(()) };
         self.path = arrival.path;
         if let (Some(_), Some((_, unrolling))) = (cycle, walk.cycles.last_mut())
@@ -105,7 +109,7 @@ impl<'a> Evaluator<'a> {
         {
             return Ok(());
         }
-        for (&argument, net) in body[block].arguments.iter().zip(arrival.values) {
+        for (&argument, &net) in body[block].arguments.iter().zip(&arrival.values) {
             self.define(argument, net);
         }
         for &op in ops {
@@ -134,7 +138,7 @@ impl<'a> Evaluator<'a> {
         };
         let Some(arrival) = arrival else { return Ok(false) };
         self.path = arrival.path;
-        for (&result, net) in op.results.iter().zip(arrival.values) {
+        for (&result, &net) in op.results.iter().zip(&arrival.values) {
             self.define(result, net);
         }
         Ok(true)
@@ -243,6 +247,7 @@ impl<'a> Evaluator<'a> {
         if depth > 0 && is_worth_asking(depth) && self.abandons_impossible_path() {
             return Ok(None);
         }
+        self.steps += steps::of_call(unit);
         self.check_call_limits(callee, op.loc)?;
         let arrival = Arrival { path: self.path, values: self.nets(&op.operands) };
         let (mark, first_local) = (self.paths.mark(self.path), self.variables.next_key());

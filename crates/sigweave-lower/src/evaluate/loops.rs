@@ -68,16 +68,6 @@ impl Evaluator<'_> {
         impossible
     }
 
-    pub(super) fn check_steps(&self, loc: Loc) -> Result<(), Refusal> {
-        let limit = self.options.limits.steps;
-        if self.steps + self.graph.work() - self.earlier_work > limit {
-            let reason = format!("this code has not ended within the limit of {limit} steps");
-            let help = "a loop must end or wait for a clock; `--step-limit` raises the limit";
-            return Err(Box::new(refusal(loc, reason).with_help(help)));
-        }
-        Ok(())
-    }
-
     pub(super) fn run_for(&mut self, op: &Op, unsigned: bool) -> Result<Option<Arrival>, Refusal> {
         let mut values = self.nets(&op.operands);
         let (lower, upper, step) = (values[0], values[1], values[2]);

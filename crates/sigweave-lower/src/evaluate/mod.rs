@@ -14,6 +14,7 @@ mod outer;
 mod outside;
 mod paths;
 mod schedule;
+mod steps;
 mod storage;
 mod usage;
 mod values;

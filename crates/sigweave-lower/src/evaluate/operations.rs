@@ -81,7 +81,8 @@ impl Evaluator<'_> {
     ) -> Result<Net, Refusal> {
         let index = operands.get(1).copied().unwrap_or_default();
         let mut chosen = None;
-        for (condition, mut handle) in self.choices(operands[0], op.loc)? {
+        for &(condition, whole) in &self.choices(operands[0], op.loc)? {
+            let mut handle = self.as_handle(whole).cloned().unwrap_or(Handle::Opaque);
             if let Handle::Place(_, slice) = &mut handle {
                 project(&self.graph, slice, projection, index);
             }

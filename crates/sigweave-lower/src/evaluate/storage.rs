@@ -10,14 +10,12 @@ use sigweave_logic::{Graph, Net};
 use sigweave_trace::Slice;
 use smallvec::SmallVec;
 
+use super::steps;
 use super::values::{Held, net_width};
 use super::{Evaluator, Handle, Mode, Path, Refusal, Root, Variable, refusal};
 use crate::symbolic::{
     Holds, Piece, Segments, Slot, WordAccess, overwrite, read, scatter, word_width,
 };
-
-/// What each place costs that a write at a run-time index may reach, by the memory that it takes.
-const STEPS_PER_PLACE: u64 = 32;
 
 /// When a write shows. The two kinds are kept apart, and a non-blocking one wins in the end.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -72,9 +70,6 @@ pub(super) struct View {
     loc: Loc,
 }
 
-/// Each with the condition under which it is the one.
-type Places = SmallVec<[(Net, Variable, Slice<Net>); 1]>;
-
 impl View {
     pub(super) fn narrowed(&self, slice: Slice<Net>, op: &Op) -> Held {
         Held::View(Rc::new(View {
@@ -102,19 +97,19 @@ impl Evaluator<'_> {
         piece.map_or_else(|| self.graph.zero(width), |piece| piece.value)
     }
 
-    /// The places that the reference operand of `op` may be, each with its condition.
-    fn places(&mut self, op: &Op) -> Result<Places, Refusal> {
-        let reference = self.net(op.operands[0]);
-        let place = |(condition, handle)| match handle {
-            Handle::Place(variable, slice) => Ok((condition, variable, slice)),
+    /// The place that one choice of the reference operand of `op` is.
+    #[inline]
+    fn place(&self, choice: Net, op: &Op) -> Result<(Variable, Slice<Net>), Refusal> {
+        match self.as_handle(choice) {
+            Some(Handle::Place(variable, slice)) => Ok((*variable, slice.clone())),
             _ => Err(refusal(op.loc, "it cannot be told which signal this refers to")),
-        };
-        self.choices(reference, op.loc)?.into_iter().map(place).collect()
+        }
     }
 
     pub(super) fn probe(&mut self, op: &Op) -> Result<Held, Refusal> {
-        let mut probed = None;
-        for (condition, variable, slice) in self.places(op)? {
+        let (reference, mut probed) = (self.net(op.operands[0]), None);
+        for &(condition, choice) in &self.choices(reference, op.loc)? {
+            let (variable, slice) = self.place(choice, op)?;
             let held = self.probe_place(variable, slice, op.loc);
             probed = Some(match probed {
                 None => held,
@@ -129,10 +124,9 @@ impl Evaluator<'_> {
 
     /// A probe in the module, which no write of the run affects.
     pub(super) fn probe_before_run(&mut self, op: &Op) -> Option<Net> {
-        match &self.places(op).ok()?[..] {
-            [(_, variable, slice)] => Some(self.read_unwritten(*variable, slice)),
-            _ => None,
-        }
+        let reference = self.net(op.operands[0]);
+        let (variable, slice) = self.place(reference, op).ok()?;
+        Some(self.read_unwritten(variable, &slice))
     }
 
     fn probe_place(&mut self, variable: Variable, slice: Slice<Net>, loc: Loc) -> Held {
@@ -197,6 +191,7 @@ impl Evaluator<'_> {
     fn read_slice(&mut self, view: &View) -> Net {
         let slot = Timing::Blocking.slot(view.variable);
         let logged = self.log.get(&slot).map_or(Vec::new(), |log| log[..view.logged].to_vec());
+        self.steps += logged.len() as u64;
         if let Some(forwarded) = self.read_word(view, &logged) {
             return forwarded;
         }
@@ -215,7 +210,7 @@ impl Evaluator<'_> {
             let span = if depth == 0 { level.span.min(wanted.len() as u32) } else { level.span };
             let reachable = 1 << self.graph.width(level.index).min(32);
             let places = pieces * u64::from(span.div_ceil(level.stride)).min(reachable);
-            let steps = self.steps.saturating_add(places.saturating_mul(STEPS_PER_PLACE));
+            let steps = self.steps.saturating_add(places.saturating_mul(steps::PLACE));
             if steps > self.options.limits.steps {
                 self.overrun.get_or_insert(write.loc);
                 return Vec::new();
@@ -308,11 +303,15 @@ impl Evaluator<'_> {
     pub(super) fn drive(&mut self, op: &Op) -> Result<(), Refusal> {
         let (value, delay) = (self.net(op.operands[1]), self.net(op.operands[2]));
         let enable = op.operands.get(3).map_or(Net::TRUE, |&enable| self.net(enable));
-        for (delay_chosen, delay) in self.choices(delay, op.loc)? {
-            let timing =
-                if delay == Handle::BlockingDelay { Timing::Blocking } else { Timing::NonBlocking };
+        let reference = self.net(op.operands[0]);
+        for &(delay_chosen, delay) in &self.choices(delay, op.loc)? {
+            let timing = match self.as_handle(delay) {
+                Some(Handle::BlockingDelay) => Timing::Blocking,
+                _ => Timing::NonBlocking,
+            };
             let enable = self.graph.and(enable, delay_chosen);
-            for (chosen, variable, slice) in self.places(op)? {
+            for &(chosen, choice) in &self.choices(reference, op.loc)? {
+                let (variable, slice) = self.place(choice, op)?;
                 let enable = self.graph.and(enable, chosen);
                 self.write(variable, timing, LoggedWrite { slice, enable, value, loc: op.loc });
             }
@@ -330,8 +329,8 @@ impl Evaluator<'_> {
 
     /// The one constant place that a drive goes to.
     pub(crate) fn fixed_target(&mut self, drive: &Op) -> Result<(Variable, Slice<Net>), Refusal> {
-        let (_, variable, slice) = self.places(drive)?.swap_remove(0);
-        Ok((variable, slice))
+        let reference = self.net(drive.operands[0]);
+        self.place(reference, drive)
     }
 
     pub(crate) fn write(&mut self, variable: Variable, timing: Timing, mut write: LoggedWrite) {
@@ -353,6 +352,7 @@ impl Evaluator<'_> {
         if may_be_memory && (!write.slice.levels.is_empty() || self.log.contains_key(&slot)) {
             let reached = self.paths.condition(&mut self.graph, self.path);
             write.enable = self.graph.and(reached, write.enable);
+            self.steps += steps::RECORD;
             self.log.entry(slot).or_default().push(write);
             return;
         }

@@ -1,7 +1,6 @@
 //! What the evaluator knows about SSA values, variables and the leaves of its graph.
 
 use std::ops::Range;
-
 use std::rc::Rc;
 
 use cranelift_entity::entity_impl;
@@ -11,7 +10,7 @@ use sigweave_trace::Slice;
 use smallvec::SmallVec;
 
 use super::storage::View;
-use super::{Evaluator, Mode, Refusal, refusal};
+use super::{Evaluator, Mode, Refusal, refusal, steps};
 
 /// Values that are not bits travel as leaves of this width, so that they merge like any other.
 const HANDLE_WIDTH: u32 = 32;
@@ -92,6 +91,8 @@ pub(super) enum Held {
     Carried(Variable),
 }
 
+type Choices = SmallVec<[(Net, Net); 1]>;
+
 /// How many bits a value of this type takes in the graph.
 pub(crate) fn net_width(ty: Type) -> u32 {
     if ty.is_hardware() { ty.width() } else { HANDLE_WIDTH }
@@ -127,6 +128,7 @@ impl Evaluator<'_> {
         name: Option<Name>,
         loc: Loc,
     ) -> Variable {
+        self.steps += steps::VARIABLE;
         self.variables.push(VariableData {
             root,
             ty,
@@ -183,15 +185,16 @@ impl Evaluator<'_> {
         self.handle(Handle::Place(variable, Slice::whole(self.variables[variable].width())))
     }
 
-    /// The handles that `net` may be, each with its condition. Exactly one condition holds.
-    pub(super) fn choices(
-        &mut self,
-        net: Net,
-        loc: Loc,
-    ) -> Result<SmallVec<[(Net, Handle); 1]>, Refusal> {
-        if let Some(only) = self.as_handle(net) {
-            return Ok([(Net::TRUE, only.clone())].into());
+    /// The handles that `net` may be, each after its condition. Exactly one condition holds.
+    #[inline]
+    pub(super) fn choices(&mut self, net: Net, loc: Loc) -> Result<Choices, Refusal> {
+        match self.graph.operator(net) {
+            Operator::Mux => self.branches(net, loc),
+            _ => Ok([(Net::TRUE, net)].into()),
         }
+    }
+
+    fn branches(&mut self, net: Net, loc: Loc) -> Result<Choices, Refusal> {
         let mut choices = SmallVec::new();
         let mut pending: SmallVec<[(Net, Net); 2]> = SmallVec::from_slice(&[(Net::TRUE, net)]);
         while let Some((condition, net)) = pending.pop() {
@@ -199,7 +202,7 @@ impl Evaluator<'_> {
                 pending.push((self.graph.and_not(condition, select), no));
                 pending.push((self.graph.and(condition, select), yes));
             } else if choices.len() < MOST_CHOICES {
-                choices.push((condition, self.as_handle(net).cloned().unwrap_or(Handle::Opaque)));
+                choices.push((condition, net));
             } else {
                 let reason = format!("this reference is chosen in more than {MOST_CHOICES} ways");
                 return Err(refusal(loc, reason));
