@@ -10,6 +10,7 @@ themselves.
 import resource
 import subprocess
 import sys
+from itertools import pairwise
 
 COMMANDS = ["synth", "check", "sim --random 4", "verify", "stat", "opt --pass expand,simplify-cfg,lower-processes"]
 NOW = "%now = llhd.constant_time <0ns, 0d, 1e>\n"
@@ -40,9 +41,16 @@ def doubling(depth: int, parameter: bool) -> str:
     return text
 
 
-def calls(recursive: bool) -> str:
-    """Functions that each call another twice: themselves, or the one before."""
-    text = "func.func @f0(%a: i8) -> i8 {\n%y = comb.mul %a, %a : i8\nreturn %y : i8\n}\n"
+def products(count: int, of: str, ty: str) -> str:
+    """A chain of products that ends in `%z`."""
+    names = [of, *(f"%v{n}" for n in range(1, count)), "%z"]
+    return "".join(f"{after} = comb.mul {before}, {of} : {ty}\n" for before, after in pairwise(names))
+
+
+def calls(recursive: bool, skipped: int = 0) -> str:
+    """Functions that each call another twice: themselves, or the one before. The last skips some code."""
+    unreached = f"%no = hw.constant false\nscf.if %no {{\n{products(skipped, '%a', 'i8')}}}\n" if skipped else ""
+    text = f"func.func @f0(%a: i8) -> i8 {{\n{unreached}%y = comb.mul %a, %a : i8\nreturn %y : i8\n}}\n"
     for level in range(1, 60):
         callee = level if recursive else level - 1
         text += f"func.func @f{level}(%a: i8) -> i8 {{\n%b = call @f{callee}(%a) : (i8) -> i8\n"
@@ -56,6 +64,8 @@ def huge_array(write: str) -> str:
     return "!big = !hw.array<134217728xi1>\n" + module("in %a: i27, in %b: i27, in %d: i1, out y: i1", body)
 
 
+DRIVE = "llhd.drv %s, %z after %now : i32"
+SQUARE = products(1, "%x", "i32")
 WIDE = "i16777215"
 DEEP = 100_000
 INPUTS = {
@@ -69,7 +79,21 @@ INPUTS = {
         "!t0 = i0\n" + "".join(f"!t{n + 1} = !hw.struct<a: !t{n}, b: !t{n}>\n" for n in range(90)) + module("in %a: !t90", ""),
         "limit",
     ),
-    "endless loop": (looping("%z = comb.mul %x, %x : i32\nllhd.drv %s, %z after %now : i32"), "--step-limit"),
+    "endless loop": (looping(SQUARE + DRIVE), "--step-limit"),
+    "endless long loop": (looping(products(3000, "%x", "i32") + DRIVE), "--step-limit"),
+    "endless loop with a variable": (
+        looping("%l = llhd.sig %x : i32\n%k = llhd.prb %l : i32\n" + products(1, "%k", "i32") + DRIVE),
+        "--step-limit",
+    ),
+    "endless non-blocking loop": (
+        looping(f"{SQUARE}%later = llhd.constant_time <0ns, 1d, 0e>\n" + "llhd.drv %s, %z after %later : i32\n" * 2),
+        "--step-limit",
+    ),
+    "endless printing loop": (looping(f'{SQUARE}%t = sim.fmt.literal "again"\nsim.proc.print %t\n{DRIVE}'), "--step-limit"),
+    "endless dividing loop": (
+        looping("%z = comb.divu %a, %x : i4000\nllhd.drv %s, %z after %now : i4000", "i4000"),
+        "--step-limit",
+    ),
     "endless wide loop": (
         looping("%o = hw.constant 3 : i99999\n%k = llhd.prb %s : i99999\n%z = comb.mul %k, %k : i99999\n"
                 "%n = comb.add %z, %o : i99999\nllhd.drv %s, %n after %now : i99999", "i99999"),
@@ -81,6 +105,7 @@ INPUTS = {
     ),
     "endless recursion": (calls(recursive=True), "--recursion-limit"),
     "doubling calls": (calls(recursive=False), "--step-limit"),
+    "doubling calls of a long function": (calls(recursive=False, skipped=20_000), "--step-limit"),
     "doubling parameters": (doubling(40, parameter=True), "--specialisation-limit"),
     "flattened doubling": (doubling(40, parameter=False), "--flatten-limit"),
     "huge latch array": (

@@ -5,7 +5,7 @@
 pub struct Limits {
     /// Iterations of one loop whose end depends on data.
     pub unroll: u32,
-    /// Operations that one process may run while its loops unroll and its calls inline.
+    /// The work of one process: of unrolling its loops and calls, or of simulating it up to a wait.
     pub steps: u64,
     /// Calls in progress at once.
     pub recursion: u32,

@@ -216,6 +216,8 @@ pub(super) struct Named {
 #[derive(Default)]
 pub(super) struct Code {
     pub instructions: Vec<Instruction>,
+    /// Beside each instruction, what it counts for against the limit on steps.
+    pub work: Vec<u64>,
     pub layout: Layout,
     pub inputs: Vec<Slot>,
     pub outputs: Vec<Slot>,
@@ -226,8 +228,6 @@ pub(super) struct Code {
     pub signals: Vec<Named>,
     /// Tasks and instances, with those of all instances inside.
     pub flat_size: u64,
-    /// What a jump or a call counts for against the limit on steps: more where arithmetic is wide.
-    pub jump_cost: u64,
     pub warnings: Vec<Diagnostic>,
 }
 

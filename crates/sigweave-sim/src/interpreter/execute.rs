@@ -8,6 +8,7 @@ use super::code::{Call, Code, Instruction, Reading, Reference, Service, Task, Ti
 use super::program::Program;
 use super::store::Store;
 use super::text::{MAX_TEXT_BYTES, Texts};
+use super::work;
 use crate::simulator::dotted;
 use crate::words::{MAX_WORDS, Patch, Slot, Span};
 use crate::{Event, Outcome, Scope};
@@ -56,6 +57,8 @@ pub(super) struct Machine<'p> {
     pub texts: Texts,
     /// Each with the number of its task.
     pub events: Vec<(u32, Event)>,
+    /// All that has been run so far, as [`work`] counts it.
+    pub work: u64,
     pub now: u64,
     pub agenda: BTreeMap<u64, Due>,
 }
@@ -73,8 +76,12 @@ impl<'p> Machine<'p> {
         calls: &mut Calls<'p>,
     ) -> Outcome<Stop<'p>> {
         let mut at = runner.cursor;
-        let mut steps_left = self.program.limits.steps;
+        let (mut done, allowed) = (0, work::allowed(&self.program.limits));
         let stop = loop {
+            done += at.code.work[at.next as usize];
+            if done > allowed {
+                return Err(self.endless(runner));
+            }
             let (frame, memory) = (at.frame, &mut self.store.memory[..]);
             let instruction = &at.code.instructions[at.next as usize];
             at.next += 1;
@@ -107,23 +114,15 @@ impl<'p> Machine<'p> {
                 }
                 Instruction::Drive { reference, value, mask, timing } => {
                     let target = Reference::load(memory, frame + reference);
-                    self.drive(runner.task, frame, target, (value, mask), timing);
+                    done += self.drive(runner.task, frame, target, (value, mask), timing);
                 }
                 Instruction::JumpUnless { condition, to } => {
                     if memory[(frame + condition) as usize] == 0 {
                         at.next = to;
                     }
                 }
-                Instruction::Jump(to) => {
-                    steps_left = steps_left
-                        .checked_sub(at.code.jump_cost)
-                        .ok_or_else(|| self.endless(runner))?;
-                    at.next = to;
-                }
+                Instruction::Jump(to) => at.next = to,
                 Instruction::Call(ref call) => {
-                    steps_left = steps_left
-                        .checked_sub(at.code.jump_cost)
-                        .ok_or_else(|| self.endless(runner))?;
                     calls.push((at, call));
                     at = self.enter(call, frame, calls.len())?;
                 }
@@ -133,7 +132,10 @@ impl<'p> Machine<'p> {
                     self.spare_frames[call.unit as usize].push(frame);
                     at = caller;
                 }
-                Instruction::Service(ref service) => self.serve(id, runner, service, frame)?,
+                Instruction::Service(ref service) => {
+                    done += self.text_bytes(service, frame);
+                    self.serve(id, runner, service, frame)?;
+                }
                 Instruction::Wait(ref wait) => break Stop::Wait(wait),
                 Instruction::Halt => break Stop::Halt,
                 Instruction::Unreachable => break Stop::Unreachable,
@@ -147,14 +149,15 @@ impl<'p> Machine<'p> {
             at.next = runner.task.entry;
         }
         runner.cursor = at;
+        self.work += done;
         Ok(stop)
     }
 
     fn endless(&self, runner: &Runner) -> Box<Diagnostic> {
-        let limit = self.program.limits.steps;
-        let mut error = past_limit(
+        let mut error = work::exhausted(
+            &self.program.limits,
             runner.task.loc,
-            format!("this process has not waited within the limit of {limit} steps"),
+            "this code has not waited or ended",
         );
         error.module = Some(self.scopes[runner.scope as usize].module);
         error
@@ -179,6 +182,7 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// Gives the work that it took.
     fn drive(
         &mut self,
         task: &Task,
@@ -186,7 +190,7 @@ impl<'p> Machine<'p> {
         target: Reference,
         (value, mask): (u32, Option<u32>),
         timing: Timing,
-    ) {
+    ) -> u64 {
         let store = &mut self.store;
         let operand = |word: u32| Slot { word: frame + word, width: target.span.width }.span();
         let (delay, blocking) = match timing {
@@ -199,6 +203,7 @@ impl<'p> Machine<'p> {
         // The value may lie in the target, so all of it is read before any is written.
         let first = store.deferred.len();
         store.deferred.extend(target.span.patches(&store.memory, operand(value)));
+        let words = (store.deferred.len() - first) as u64;
         if let Some(mask) = mask {
             let enables = target.span.patches(&store.memory, operand(mask));
             store.deferred[first..]
@@ -219,6 +224,7 @@ impl<'p> Machine<'p> {
             let due = self.agenda.entry(self.now.saturating_add(delay)).or_default();
             due.writes.extend(store.deferred.drain(first..));
         }
+        words * if blocking { work::WRITTEN_WORD } else { work::PENDING_WORD }
     }
 
     /// The start of a call, which is number `depth` of those in progress.
@@ -228,7 +234,8 @@ impl<'p> Machine<'p> {
         let memory = &mut self.store.memory;
         let frame = match self.spare_frames[call.unit as usize].pop() {
             _ if depth > limit as usize => {
-                return Err(past_limit(call.loc, format!("calls nest more than {limit} deep")));
+                let error = past_limit(call.loc, format!("calls nest more than {limit} deep"));
+                return Err(error.with_help("`--recursion-limit` raises the limit").into());
             }
             Some(frame) => frame,
             None if memory.len() as u64 + code.layout.size > 2 * MAX_WORDS => {
@@ -253,6 +260,19 @@ impl<'p> Machine<'p> {
             to.span()
                 .in_frame(target)
                 .copy_from(&mut self.store.memory, from.span().in_frame(source));
+        }
+    }
+
+    /// The length of the strings that a service goes through.
+    fn text_bytes(&self, service: &Service, frame: u32) -> u64 {
+        let memory = &self.store.memory[frame as usize..];
+        let length = |slot: Slot| self.texts.get(slot.index(memory)).len() as u64;
+        match service {
+            Service::Print(text) => 4 * length(*text),
+            Service::Text { operands, .. } => {
+                operands.iter().map(|&(slot, is_text)| if is_text { length(slot) } else { 0 }).sum()
+            }
+            _ => 0,
         }
     }
 

@@ -16,6 +16,7 @@ mod settle;
 mod store;
 mod text;
 mod wakes;
+mod work;
 
 use sigweave_ir::{Bits, Diagnostic, Loc, MemoryFiles, MemoryLoad, Name};
 
@@ -86,6 +87,7 @@ impl<'p> Interpreter<'p> {
             spare_frames: vec![Vec::new(); program.units.len()],
             texts: Default::default(),
             events: Vec::new(),
+            work: 0,
             now: 0,
             agenda: Default::default(),
         };

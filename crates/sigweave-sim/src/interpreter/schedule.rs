@@ -4,7 +4,8 @@ use sigweave_ir::UnitKind;
 
 use super::Interpreter;
 use super::code::{Call, Reference, Role, Wait};
-use super::execute::{Calls, Runner, Stop, past_limit};
+use super::execute::{Calls, Runner, Stop};
+use super::work;
 use crate::simulator::oscillation;
 use crate::words::Patch;
 use crate::{Event, Outcome};
@@ -169,11 +170,12 @@ impl<'p> Interpreter<'p> {
     /// Does all that is due at `time`.
     pub(super) fn run_time(&mut self, time: u64) -> Outcome {
         self.machine.now = time;
-        let limit = self.machine.program.limits.steps;
-        for _ in 0..limit {
-            let Some(mut due) = self.machine.agenda.remove(&time).filter(|_| !self.finished) else {
-                return Ok(());
-            };
+        let (limits, earlier) = (self.machine.program.limits, self.machine.work);
+        while let Some(mut due) = self.machine.agenda.remove(&time).filter(|_| !self.finished) {
+            if self.machine.work - earlier > work::allowed(&limits) {
+                let loc = self.machine.program.design.units[&self.machine.scopes[0].module].loc;
+                return Err(work::exhausted(&limits, loc, "no time has passed"));
+            }
             due.timeouts.sort_unstable();
             due.timeouts.dedup();
             for id in due.timeouts {
@@ -185,8 +187,7 @@ impl<'p> Interpreter<'p> {
             self.commit();
             self.run_until_still()?;
         }
-        let loc = self.machine.program.design.units[&self.machine.scopes[0].module].loc;
-        Err(past_limit(loc, format!("processes waited {limit} times without any time passing")))
+        Ok(())
     }
 
     pub(super) fn run_finals(&mut self) -> Outcome {

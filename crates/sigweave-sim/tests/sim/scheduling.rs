@@ -169,7 +169,64 @@ fn a_loop_with_no_end_stops_at_the_limit() {
         "llhd.process {\ncf.br ^loop\n^loop:\nllhd.drv %s, %a after %now : i4\ncf.br ^loop\n}",
     );
     let error = run_table(&design, "a 0").unwrap_err();
-    assert_eq!(error.message, "this process has not waited within the limit of 10000 steps");
+    assert_eq!(error.message, "this code has not waited or ended within the limit of 10000 steps");
+}
+
+/// A process that does `body` 1000 times, and then sets `q`.
+fn thousand_times(body: &str) -> String {
+    let process = format!(
+        "llhd.process {{
+           %first = hw.constant 1000 : i16
+           %minus_one = hw.constant -1 : i16
+           cf.br ^loop(%first : i16)
+         ^loop(%left: i16):
+           {body}
+           %next = comb.add %left, %minus_one : i16
+           %goes_on = comb.icmp sgt %next, %minus_one : i16
+           cf.cond_br %goes_on, ^loop(%next : i16), ^end
+         ^end:
+           %done = hw.constant 9 : i4
+           llhd.drv %s, %done after %now : i4
+           llhd.halt
+         }}"
+    );
+    with_state("in %a: i4", &process)
+}
+
+#[test]
+fn a_loop_counts_against_the_limit_by_what_its_body_does() {
+    let drive = |count, time| format!("llhd.drv %s, %a after {time} : i4\n").repeat(count);
+    check(&thousand_times(&drive(4, "%now")), "a,q 0,9");
+
+    let pending = format!("%soon = llhd.constant_time <0ns, 1d, 0e>\n{}", drive(4, "%soon"));
+    let wide = "%wide = comb.replicate %a : (i4) -> i2048
+                %square = comb.mul %wide, %wide : i2048
+                %low = comb.extract %square from 0 : (i2048) -> i4
+                llhd.drv %s, %low after %now : i4";
+    for body in [&drive(400, "%now"), &pending, wide] {
+        let error = run_table(&thousand_times(body), "a 0").unwrap_err();
+        assert_eq!(error.help.as_deref(), Some("`--step-limit` raises the limit"), "{body}");
+    }
+}
+
+#[test]
+fn one_operation_past_the_limit_is_not_begun() {
+    let body = "%wide = comb.replicate %a : (i4) -> i400000
+                %power = math.ipowi %wide, %wide : i400000
+                %low = comb.extract %power from 0 : (i400000) -> i4
+                llhd.drv %s, %low after %now : i4";
+    let error = run_table(&with_state("in %a: i4", body), "a 7").unwrap_err();
+    assert!(error.message.ends_with("the limit of 10000 steps"), "{}", error.message);
+}
+
+#[test]
+fn waits_of_no_time_share_one_limit() {
+    let body = format!(
+        "{}%none = llhd.constant_time <0ns, 1d, 0e>\nllhd.wait delay %none, ^on\n^on:",
+        "llhd.drv %s, %a after %now : i4\n".repeat(400)
+    );
+    let error = run_table(&thousand_times(&body), "a 0").unwrap_err();
+    assert_eq!(error.message, "no time has passed within the limit of 10000 steps");
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub(crate) struct Reading {
     /// Iterations of a loop whose end depends on data
     #[arg(long, value_name = "N", help_heading = "Limits", default_value_t = Limits::default().unroll)]
     unroll_limit: u32,
-    /// Operations that one process may unroll to
+    /// The work of unrolling or simulating one process
     #[arg(long, value_name = "N", help_heading = "Limits", default_value_t = Limits::default().steps)]
     step_limit: u64,
     /// Calls in progress at once

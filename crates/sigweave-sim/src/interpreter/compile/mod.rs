@@ -14,6 +14,7 @@ use sigweave_ir::{Bits, Body, Definition, Loc, Meaning, Op, OpId, OpKind, Unit, 
 use self::view::{Binding, Storage};
 use super::code::{Code, Instruction, Role, Task, may_write_nothing, storage_width};
 use super::program::{Mode, Program};
+use super::work;
 use crate::compute::{Compute, Emit};
 use crate::words::{Slot, Span};
 
@@ -82,21 +83,8 @@ pub(super) fn compile(program: &Program, unit: &Unit) -> Code {
         }
     }
     compiler.code.flat_size += compiler.code.tasks.len() as u64 + 1;
-    compiler.code.jump_cost =
-        1 + unit.body.ops.values().map(|op| wide_cost(&unit.body, op)).max().unwrap_or(0);
+    compiler.code.work = compiler.code.instructions.iter().map(work::of).collect();
     compiler.code
-}
-
-/// About how many steps arithmetic of many words takes. That of ordinary widths counts for none.
-fn wide_cost(body: &Body, op: &Op) -> u64 {
-    let words = op.results.first().map_or(0, |&result| u64::from(body.ty(result).width()) / 64);
-    match op.kind {
-        _ if words < 64 => 0,
-        OpKind::Binary(binary) if binary.is_bitwise() || binary.is_shift() => words,
-        OpKind::Binary(_) | OpKind::Derived(_) => words * words / 64,
-        OpKind::Unary(_) => words * 16,
-        _ => 0,
-    }
 }
 
 /// The operations that have an effect in this mode, and all that they need.
