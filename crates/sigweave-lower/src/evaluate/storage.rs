@@ -10,9 +10,8 @@ use sigweave_logic::{Graph, Net};
 use sigweave_trace::Slice;
 use smallvec::SmallVec;
 
-use super::steps;
 use super::values::{Held, net_width};
-use super::{Evaluator, Handle, Mode, Path, Refusal, Root, Variable, refusal};
+use super::{Evaluator, Handle, Mode, Path, Refusal, Root, Variable, refusal, steps};
 use crate::symbolic::{
     Holds, Piece, Segments, Slot, WordAccess, overwrite, read, scatter, word_width,
 };

@@ -3,7 +3,8 @@
 use sigweave_ir::{Name, Port, UnitKind};
 
 use super::code::{Code, Reference, storage_width};
-use super::execute::{Cursor, Runner, past_limit};
+use super::execute::{Cursor, Runner};
+use super::past_limit;
 use super::program::Program;
 use super::store::Store;
 use crate::dependencies::sort;

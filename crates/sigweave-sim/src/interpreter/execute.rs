@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use sigweave_ir::{Bits, Datum, Diagnostic, Loc, Meaning, MemoryFiles, MemoryLoad, code};
+use sigweave_ir::{Bits, Datum, Diagnostic, Meaning, MemoryFiles, MemoryLoad};
 
 use super::code::{Call, Code, Instruction, Reading, Reference, Service, Task, Timing, Wait};
 use super::program::Program;
 use super::store::Store;
 use super::text::{MAX_TEXT_BYTES, Texts};
-use super::work;
+use super::{past_limit, work};
 use crate::simulator::dotted;
 use crate::words::{MAX_WORDS, Patch, Slot, Span};
 use crate::{Event, Outcome, Scope};
@@ -61,10 +61,6 @@ pub(super) struct Machine<'p> {
     pub work: u64,
     pub now: u64,
     pub agenda: BTreeMap<u64, Due>,
-}
-
-pub(super) fn past_limit(loc: Loc, message: String) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(code::LIMIT, loc, message))
 }
 
 impl<'p> Machine<'p> {
@@ -133,7 +129,7 @@ impl<'p> Machine<'p> {
                     at = caller;
                 }
                 Instruction::Service(ref service) => {
-                    done += self.text_bytes(service, frame);
+                    done += work::of_strings(service, &self.texts, &memory[frame as usize..]);
                     self.serve(id, runner, service, frame)?;
                 }
                 Instruction::Wait(ref wait) => break Stop::Wait(wait),
@@ -260,19 +256,6 @@ impl<'p> Machine<'p> {
             to.span()
                 .in_frame(target)
                 .copy_from(&mut self.store.memory, from.span().in_frame(source));
-        }
-    }
-
-    /// The length of the strings that a service goes through.
-    fn text_bytes(&self, service: &Service, frame: u32) -> u64 {
-        let memory = &self.store.memory[frame as usize..];
-        let length = |slot: Slot| self.texts.get(slot.index(memory)).len() as u64;
-        match service {
-            Service::Print(text) => 4 * length(*text),
-            Service::Text { operands, .. } => {
-                operands.iter().map(|&(slot, is_text)| if is_text { length(slot) } else { 0 }).sum()
-            }
-            _ => 0,
         }
     }
 

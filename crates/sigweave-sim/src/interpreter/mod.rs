@@ -198,3 +198,7 @@ impl Simulator for Interpreter<'_> {
         std::mem::take(&mut self.events)
     }
 }
+
+fn past_limit(loc: Loc, message: String) -> Box<Diagnostic> {
+    Diagnostic::error(sigweave_ir::code::LIMIT, loc, message).into()
+}

@@ -4,6 +4,7 @@ use sigweave_ir::{Body, Design, Diagnostic, Limits, Loc, Name, OpKind, Unit, Uni
 
 use super::code::Code;
 use super::compile::compile;
+use super::past_limit;
 use crate::Outcome;
 use crate::words::MAX_WORDS;
 
@@ -95,6 +96,6 @@ impl<'d> Program<'d> {
             return Ok(code);
         };
         let message = format!("`{}` is too big to simulate: it has more than {excess}", unit.name);
-        Err(Diagnostic::error(code::LIMIT, unit.loc, message).into())
+        Err(past_limit(unit.loc, message))
     }
 }

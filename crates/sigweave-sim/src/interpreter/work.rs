@@ -3,9 +3,11 @@
 //! The unit is one instruction on a word. What leaves something behind weighs by its memory, so that a
 //! loop with no end meets the limit in bounded time and space, whatever its body does.
 
-use sigweave_ir::{BinaryOp, DerivedOp, Diagnostic, Limits, Loc, UnaryOp, code};
+use sigweave_ir::{BinaryOp, DerivedOp, Diagnostic, Limits, Loc, UnaryOp};
 
 use super::code::{Instruction, Service};
+use super::past_limit;
+use super::text::Texts;
 use crate::compute::{Compute, General};
 use crate::words::Slot;
 
@@ -19,6 +21,8 @@ pub(super) const WRITTEN_WORD: u64 = 4;
 pub(super) const PENDING_WORD: u64 = 64;
 /// A print or a failed assertion, which is kept until the step ends.
 const EVENT: u64 = 512;
+/// A byte that such a print keeps.
+const PRINTED_BYTE: u64 = 4;
 
 pub(super) fn allowed(limits: &Limits) -> u64 {
     limits.steps.saturating_mul(PER_STEP)
@@ -26,7 +30,7 @@ pub(super) fn allowed(limits: &Limits) -> u64 {
 
 pub(super) fn exhausted(limits: &Limits, loc: Loc, what: &str) -> Box<Diagnostic> {
     let message = format!("{what} within the limit of {} steps", limits.steps);
-    Diagnostic::error(code::LIMIT, loc, message).with_help("`--step-limit` raises the limit").into()
+    past_limit(loc, message).with_help("`--step-limit` raises the limit").into()
 }
 
 /// The part that is known before the run. Drives and strings add to it by their size.
@@ -71,6 +75,18 @@ fn of_service(service: &Service) -> u64 {
         }
         Service::Print(_) | Service::Finish { .. } | Service::Violation(_) => EVENT,
         Service::ReadMem { to, .. } => DETOUR * (EVENT + words([*to])),
+    }
+}
+
+/// What a service adds for the strings that it goes through, given the words of its frame.
+pub(super) fn of_strings(service: &Service, texts: &Texts, frame: &[u64]) -> u64 {
+    let length = |slot: Slot| texts.get(slot.index(frame)).len() as u64;
+    match service {
+        Service::Print(text) => PRINTED_BYTE * length(*text),
+        Service::Text { operands, .. } => {
+            operands.iter().map(|&(slot, is_text)| if is_text { length(slot) } else { 0 }).sum()
+        }
+        _ => 0,
     }
 }
 
